@@ -1,0 +1,1 @@
+"""The algorithms that the course teaches, as generators of step records."""

@@ -1,0 +1,1 @@
+"""Decision trees: one tree type, its grower and its pruners."""

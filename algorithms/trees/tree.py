@@ -1,0 +1,82 @@
+"""The one tree type that growers build and pruners cut."""
+
+from collections.abc import Container, Iterator
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from algorithms.arithmetic import Vector
+
+
+@dataclass(frozen=True, eq=False)
+class Feature:
+    name: str
+    column: Vector  # Numbers, or positions in `values`.
+    values: tuple[str, ...] | None  # None for a numeric feature.
+
+
+@dataclass(frozen=True, eq=False)
+class Test:
+    """The question at an inner node: which value a feature has, or which side of a threshold."""
+
+    feature: Feature
+    threshold: float | None
+
+    @property
+    def size(self) -> int:
+        return 2 if self.feature.values is None else len(self.feature.values)
+
+    def branches(self, column: Vector) -> Vector:
+        return column if self.threshold is None else (column > self.threshold).astype(np.intp)
+
+
+@dataclass(eq=False)
+class Node:
+    id: int  # Its place in preorder.
+    parent: "Node | None" = field(repr=False)
+    depth: int
+    counts: Vector  # Training rows per class.
+    label: int
+    branch: int = 0  # The answer to the parent's test that leads here.
+    rows: Vector = field(default_factory=lambda: np.empty(0, dtype=np.intp))
+    test: Test | None = None
+    children: list["Node"] = field(default_factory=list, repr=False)
+
+    @classmethod
+    def under(cls, parent: "Node | None", id: int, counts: Vector) -> "Node":
+        """A new last child. It votes for its majority, the earlier class on a tie, or its parent's if it is empty."""
+        label = parent.label if parent and not counts.any() else int(np.argmax(counts))
+        node = cls(id, parent, parent.depth + 1 if parent else 0, counts, label)
+        if parent:
+            parent.children.append(node)
+        return node
+
+    def path(self) -> list["Node"]:
+        """From the root down to this node."""
+        path = [self]
+        while path[-1].parent:
+            path.append(path[-1].parent)
+        return path[::-1]
+
+    def walk(self, pruned: Container[int] = ()) -> Iterator["Node"]:
+        """This subtree in preorder, without what lies below pruned nodes."""
+        waiting = [self]
+        while waiting:
+            node = waiting.pop()
+            yield node
+            if node.id not in pruned:
+                waiting.extend(reversed(node.children))
+
+    def leaves(self, pruned: Container[int] = ()) -> list["Node"]:
+        return [node for node in self.walk(pruned) if not node.children or node.id in pruned]
+
+
+def route(root: Node, rows: Vector) -> dict[int, Vector]:
+    """The given rows that reach each node, by node id."""
+    reached = {root.id: rows}
+    for node in root.walk():
+        if node.test:
+            here = reached[node.id]
+            branches = node.test.branches(node.test.feature.column[here])
+            reached |= {child.id: here[branches == child.branch] for child in node.children}
+    return reached

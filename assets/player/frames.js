@@ -1,0 +1,43 @@
+// The frames of one run. The first window comes with the page, and the others on demand.
+export class Frames {
+  constructor(bundle, url) {
+    this.url = url;
+    this.starts = bundle.starts;
+    this.windows = [bundle.window];
+    this.requests = [];
+    this.backdrops = { ...bundle.window.backdrops };
+  }
+
+  windowOf(step) {
+    return this.starts.findLastIndex((start) => start < step);
+  }
+
+  // A step's frame with the window that it came in, or null until that has loaded.
+  at(step) {
+    const number = this.windowOf(step);
+    const window = this.windows[number];
+    return window ? { ...window, frame: window.frames[step - 1 - this.starts[number]] } : null;
+  }
+
+  async load(number) {
+    if (this.windows[number] || !(number in this.starts)) return;
+    this.requests[number] ??= this.fetch(number).finally(() => delete this.requests[number]);
+    await this.requests[number];
+  }
+
+  async fetch(number) {
+    const response = await fetch(`${this.url}/${number}`);
+    if (!response.ok) throw new Error(`frames: ${response.status}`);
+    const window = await response.json();
+    this.backdrops = { ...window.backdrops, ...this.backdrops };
+    this.windows[number] = window;
+  }
+
+  // Failures are left for the step that needs the window to report.
+  async prefetch(numbers) {
+    for (const number of numbers) {
+      if (this.abandoned) return;
+      await this.load(number).catch(() => {});
+    }
+  }
+}

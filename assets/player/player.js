@@ -1,0 +1,182 @@
+// Shows the frames that Python built, one step at a time. It holds no algorithm.
+import { element, fill, joined, reveal } from "./dom.js";
+import { Frames } from "./frames.js";
+import { enableEditing } from "./gestures.js";
+import { listenForKeys, releaseKeys } from "./keys.js";
+import { loadPlotly } from "./plot.js";
+import { Stage } from "./stage.js";
+
+const STEP_MS = 2400;
+const HELD_KEY_MS = 90; // Steps closer together than this do not glide.
+const ADDRESS_MS = 120; // Browsers ration changes to the address.
+const calm = matchMedia("(prefers-reduced-motion: reduce)");
+
+export class Player {
+  constructor(host) {
+    this.root = element("div", "mlr", host);
+    this.root.dataset.player = "";
+    this.step = Math.trunc(Number(new URLSearchParams(location.search).get("step"))) || 1;
+    this.speed = 1;
+    this.chosen = {};
+    this.closing = new AbortController();
+    listenForKeys((action) => this.act(action), this.closing.signal);
+    this.root.onclick = ({ target }) => this.click(target);
+    this.root.oninput = ({ target }) => (target.type === "range" ? this.seek(+target.value) : (this.speed = +target.value));
+    // The stylesheet gives `color` a transition, which is how a change of theme is heard.
+    this.root.ontransitionend = ({ target }) => target === this.root && this.stage?.refit();
+  }
+
+  async open(options, readBundle, send) {
+    const before = this.options;
+    Object.assign(this, { options, send });
+    if (before?.frames === options.frames && before.place === options.place) return this.go(this.step);
+    const bundle = readBundle();
+    if (before && before.place !== options.place) this.step = 1;
+    else if (this.step > 1 && this.step === this.steps) this.step = bundle.steps;
+    this.pause();
+    this.ready = false;
+    if (this.frames) this.frames.abandoned = true;
+    const frames = (this.frames = new Frames(bundle, options.frames));
+    this.steps = bundle.steps;
+    this.step = Math.min(Math.max(this.step, 1), this.steps);
+    const plotly = Object.keys(frames.backdrops).length && loadPlotly();
+    await Promise.all([plotly, frames.prefetch([frames.windowOf(this.step)])]);
+    if (frames.abandoned) return;
+    this.build(bundle);
+    this.go(this.step);
+    releaseKeys();
+    if (bundle.prefetch) frames.prefetch(bundle.starts.keys());
+  }
+
+  build(bundle) {
+    const { root } = this;
+    const opened = [...root.querySelectorAll("details")].map((details) => details.open);
+    this.stage?.close();
+    root.innerHTML = bundle.shell;
+    root.lang = bundle.language;
+    root.dataset.steps = this.steps;
+    root.querySelectorAll("details").forEach((details, i) => (details.open = opened[i] ?? details.open));
+    root.classList.toggle("decimals", this.decimals ?? bundle.decimals);
+    const parts = ["sentence", "formulas", "count", "lines", "solution", "code", "told"];
+    this.parts = Object.fromEntries(parts.map((name) => [name, root.querySelector(`.${name}`)]));
+    this.parts.range = root.querySelector("[type=range]");
+    root.querySelector("[data-speed]").value = this.speed;
+    const report = (gesture) => this.send("gesture", gesture);
+    const editing = (view) => enableEditing(view, root.querySelector("template"), this.chosen, report);
+    this.stage = new Stage(root.querySelector(".stage"), editing);
+    Object.assign(this, { offline: bundle.offline, shown: null, ready: true });
+  }
+
+  click(target) {
+    const { act, go, tab } = target.closest("[data-act], [data-go], [data-tab]")?.dataset ?? {};
+    if (act) this.act(act);
+    if (go) this.seek(+go);
+    if (!tab) return;
+    for (const pane of this.root.querySelectorAll("[data-pane]")) pane.hidden = pane.dataset.pane !== tab;
+    for (const button of this.root.querySelectorAll("[data-tab]")) button.ariaPressed = button.dataset.tab === tab;
+  }
+
+  act(action) {
+    if (action === "decimals") this.decimals = this.root.classList.toggle("decimals");
+    else if (action === "play") this.timer ? this.pause() : this.play(this.step === this.steps ? 1 : this.step + 1);
+    else this.seek({ first: 1, back: this.step - 1, next: this.step + 1, last: this.steps }[action]);
+  }
+
+  play(step) {
+    this.root.classList.add("playing");
+    this.timer = setTimeout(() => this.play(this.step + 1), STEP_MS / this.speed);
+    this.go(step);
+    if (this.step === this.steps) this.pause();
+  }
+
+  pause() {
+    if (!this.timer) return;
+    this.timer = clearTimeout(this.timer);
+    this.root.classList.remove("playing");
+  }
+
+  seek(step) {
+    this.pause();
+    this.go(step);
+  }
+
+  // Draws at most once per screen refresh, so a held key skips ahead and never queues.
+  go(step) {
+    this.step = Math.min(Math.max(step, 1), this.steps);
+    if (!this.ready || this.drawn) return;
+    const window = this.frames.at(this.step);
+    if (!window) return this.wait();
+    if (this.shown === this.step) return this.writeAddress();
+    this.draw(window);
+    this.drawn = requestAnimationFrame(() => {
+      this.drawn = null;
+      setTimeout(() => this.go(this.step));
+    });
+    const here = this.frames.windowOf(this.step);
+    this.frames.prefetch([here + 1, here - 1]);
+  }
+
+  async wait() {
+    const { frames } = this;
+    try {
+      await frames.load(frames.windowOf(this.step));
+      this.go(this.step);
+    } catch {
+      if (frames.abandoned || this.shown === "offline") return;
+      this.pause();
+      this.shown = "offline";
+      fill(this.parts.sentence, this.offline);
+      fill(this.parts.formulas, "");
+      this.send("expired", Date.now());
+    }
+  }
+
+  draw(window) {
+    const { parts, step } = this;
+    const { frame, pool } = window;
+    const now = performance.now();
+    const glide = this.shown !== null && !calm.matches && now - this.drawnAt > HELD_KEY_MS;
+    fill(parts.sentence, joined(frame.sentence, pool));
+    fill(parts.formulas, joined(frame.formulas, pool));
+    parts.count.textContent = `${step} / ${this.steps}`;
+    parts.range.value = step;
+    for (const line of parts.code.children) line.classList.toggle("focus", line.dataset.line === frame.at);
+    this.drawSolution(window.lines);
+    const scrollPanels = this.stage.show(window, this.frames.backdrops, glide);
+    // Last, because each of these makes the browser lay the page out.
+    scrollPanels();
+    reveal(parts.code, parts.code.querySelector(".focus"));
+    parts.solution.scrollTop = parts.solution.scrollHeight;
+    parts.told.scrollTop = 0;
+    Object.assign(this, { shown: step, drawnAt: now });
+    this.root.dataset.step = step;
+  }
+
+  drawSolution(lines) {
+    const list = this.parts.lines;
+    const count = lines.findLastIndex(([step]) => step <= this.step) + 1;
+    list.querySelector(".current")?.removeAttribute("class");
+    while (list.children.length > count) list.lastChild.remove();
+    list.insertAdjacentHTML("beforeend", lines.slice(list.children.length, count).map(([, markup]) => markup).join(""));
+    list.lastChild?.classList.add("current");
+  }
+
+  writeAddress() {
+    const query = `?${new URLSearchParams({ ...this.options.address, step: this.step })}`;
+    if (this.addressTimer || location.search === query || this.closing.signal.aborted) return;
+    history.replaceState(history.state, "", query);
+    this.addressTimer = setTimeout(() => {
+      this.addressTimer = null;
+      if (location.pathname === this.options.path) this.writeAddress();
+    }, ADDRESS_MS);
+    this.options.path = location.pathname;
+  }
+
+  close() {
+    this.closing.abort();
+    this.pause();
+    this.ready = false;
+    this.frames.abandoned = true;
+    this.stage?.close();
+  }
+}

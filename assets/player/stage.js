@@ -1,0 +1,71 @@
+// The panels of a frame, in their columns.
+import { element, fill, joined, reveal } from "./dom.js";
+import { GraphView } from "./graph.js";
+import { PlotView } from "./plot.js";
+
+export class PanelView {
+  constructor(panel, backdrops, bare = false) {
+    this.figure = element("figure", `panel ${panel.kind}`);
+    this.caption = element("figcaption", "", this.figure);
+    this.title = element("span", "", this.caption);
+    this.body = element("div", "body", this.figure);
+    this.note = element("div", "note", this.figure);
+    if (panel.kind === "plot") this.plot = new PlotView(this.body, backdrops[panel.backdrop], bare);
+    else if (panel.kind === "graph") this.graph = new GraphView(this.body);
+    else this.body.tabIndex = 0;
+    this.editable = panel.editable || this.plot?.backdrop.editable;
+  }
+
+  // Returns whether a table changed, and so may need scrolling to its lit row.
+  show(panel, pool, glide) {
+    fill(this.title, pool[panel.title]);
+    fill(this.note, pool[panel.note]);
+    if (panel.kind === "markup") return fill(this.body, joined(panel.pieces, pool));
+    const pieces = panel.pieces.map((piece) => pool[piece]);
+    if (this.plot) this.plot.show(pieces, glide);
+    else this.graph.show(pieces, panel);
+    return false;
+  }
+}
+
+export class Stage {
+  constructor(root, onEditable) {
+    Object.assign(this, { root, onEditable });
+    this.views = new Map();
+  }
+
+  show({ frame, frames, pool }, backdrops, glide) {
+    const columns = frame.columns.map((panels, c) => {
+      const column = this.root.children[c] ?? element("div", "column", this.root);
+      const views = panels.map((panel, r) => this.view(panel, `${c}/${r}`, backdrops, frames, pool));
+      const figures = views.map((view) => view.figure);
+      if (figures.length !== column.children.length || figures.some((figure, r) => figure !== column.children[r])) {
+        column.replaceChildren(...figures);
+      }
+      return views;
+    });
+    // Only now, since a plot measures the room that the other panels leave it.
+    const changed = columns.flatMap((views, c) => views.filter((view, r) => view.show(frame.columns[c][r], pool, glide)));
+    return () => changed.forEach(({ body }) => reveal(body, body.querySelector("tr.focus")));
+  }
+
+  view(panel, place, backdrops, frames, pool) {
+    const key = panel.backdrop ?? `${panel.kind}/${place}`;
+    if (!this.views.has(key)) {
+      const view = new PanelView(panel, backdrops);
+      const later = frames.flatMap((frame) => frame.columns.flat()).filter((other) => other.backdrop === key);
+      view.plot?.reserve(new Set(later.flatMap((other) => other.pieces.map((piece) => pool[piece]))));
+      if (view.editable) this.onEditable(view);
+      this.views.set(key, view);
+    }
+    return this.views.get(key);
+  }
+
+  refit() {
+    for (const view of this.views.values()) view.plot?.refit();
+  }
+
+  close() {
+    for (const view of this.views.values()) view.plot?.close();
+  }
+}

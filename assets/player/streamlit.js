@@ -1,0 +1,26 @@
+// Joins the player and the home page to Streamlit. Nothing else here knows that Streamlit exists.
+import { showHome } from "./home.js";
+import { Player } from "./player.js";
+
+const styles = Promise.all(
+  ["player.css", "panels.css", "reading.css", "palette.css"].map((name) => {
+    const link = Object.assign(document.createElement("link"), { rel: "stylesheet", href: new URL(name, import.meta.url) });
+    document.head.append(link);
+    return new Promise((resolve) => (link.onload = link.onerror = resolve));
+  }),
+);
+
+export async function mount({ data, parentElement: host, setTriggerValue: send }) {
+  const text = new TextDecoder().decode(data);
+  const split = text.indexOf("\n");
+  const options = JSON.parse(text.slice(0, split));
+  const bundle = () => JSON.parse(text.slice(split));
+  await styles;
+  if (options.module === "home") {
+    history.replaceState(history.state, "", `?${new URLSearchParams(options.address)}`);
+    return showHome(host, bundle(), (lesson) => send("open", lesson));
+  }
+  host.player ??= new Player(host);
+  host.player.open(options, bundle, send);
+  return () => host.player.close();
+}

@@ -1,0 +1,1 @@
+"""Files and typed text into checked problems."""

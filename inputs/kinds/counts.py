@@ -1,0 +1,98 @@
+"""A typed tree of class counts: node, parent, then a column per class."""
+
+import re
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from algorithms.arithmetic import Matrix, Vector
+from algorithms.trees.tree import Node
+from inputs import limits
+from inputs.errors import InputError, Note
+from inputs.files import Grid
+from inputs.kinds.cases import CASES, VALIDATION, CaseReading, Cases, read_cases
+from inputs.kinds.kind import Data, Kind
+from inputs.table import Column, Table, find_table, folded
+
+PARENT_HEADERS = {"parent", "父结点", "父节点", "父節點"}
+NO_PARENT = {"", "-", "—", "none", "null", "无"}
+VALIDATION_COLUMN = re.compile(rf"(?:{'|'.join(sorted(VALIDATION, key=len, reverse=True))})[\s:_-]*(.+)")
+
+
+@dataclass(frozen=True, eq=False)
+class CountTree(Data):
+    root: Node
+    names: list[str]  # By node id.
+    classes: list[str]
+    held: dict[int, Vector] | None  # Validation counts by node id.
+
+
+def read_tree(grid: Grid, reading: CaseReading) -> Cases | CountTree:
+    """A tree of counts where the second column is headed "parent", otherwise a table to grow one from."""
+    headed = (folded(cells[1]) for row in grid[:20] if len(cells := [cell for cell in row if cell]) > 2)
+    if PARENT_HEADERS.isdisjoint(headed):
+        return read_cases(grid, reading)
+    return read_counts(find_table(grid, replace(reading, header="yes")))
+
+
+def read_counts(table: Table) -> CountTree:
+    node, parent, *columns = table.columns
+    named = {folded(column.name): column for column in columns}
+    validating = {
+        named[match[1]]: column
+        for name, column in named.items()
+        if (match := VALIDATION_COLUMN.fullmatch(name)) and match[1] in named
+    }
+    training = [column for column in columns if column not in validating.values()]
+    if len(training) < 2 or (validating and set(validating) != set(training)):
+        raise InputError("tree_columns")
+    limits.check("count_columns", len(training), limits.CLASSES)
+    counted = training + [validating[column] for column in training if validating]
+    counts, children = read_whole_numbers(table, counted), read_family(node, parent)
+    for row, below in children.items():
+        if row >= 0 and (off := np.flatnonzero(counts[below].sum(axis=0) != counts[row])).size:
+            raise counted[off[0]].error("counts_differ", row, node=node.cells[row], total=int(counts[below, off[0]].sum()))
+    rows: list[int] = []  # In preorder, which is the order of node ids.
+
+    def build(row: int, above: Node | None) -> Node:
+        built = Node.under(above, len(rows), counts[row, : len(training)])
+        limits.check("levels", built.depth, limits.TREE_DEPTH)
+        rows.append(row)
+        for child in children.get(row, []):
+            build(child, built)
+        return built
+
+    root = build(children[-1][0], None)
+    if len(rows) < len(table):
+        raise parent.error("tree_cycle", min(set(range(len(table))) - set(rows)))
+    held = dict(enumerate(counts[rows, len(training) :])) if validating else None
+    classes = [column.name for column in training]
+    table.notes.append(Note("count_tree", columns=classes))
+    return CountTree(table, len(rows) <= 2 * limits.HAND_ROWS, root, [node.cells[row] for row in rows], classes, held)
+
+
+def read_whole_numbers(table: Table, columns: list[Column]) -> Matrix:
+    counts = table.numbers(columns, fractions=False)
+    for row, place in np.argwhere((counts < 0) | (counts > 1e9) | (counts % 1 != 0)):
+        raise columns[place].error("not_a_count", row)
+    return counts.astype(np.int64)
+
+
+def read_family(node: Column, parent: Column) -> dict[int, list[int]]:
+    """Each row's children. The root is the child of −1."""
+    node.require_filled()
+    rows: dict[str, int] = {}
+    for row, name in enumerate(node.cells):
+        if rows.setdefault(folded(name), row) != row:
+            raise node.error("repeated_name", row)
+    children: dict[int, list[int]] = {}
+    for row, name in enumerate(map(folded, parent.cells)):
+        if name not in rows and name not in NO_PARENT:
+            raise parent.error("unknown_parent", row)
+        children.setdefault(rows.get(name, -1), []).append(row)
+    if len(children.get(-1, [])) != 1:
+        raise InputError("one_root", count=len(children.get(-1, [])))
+    return children
+
+
+TREE: Kind[Cases | CountTree] = Kind(CASES.name, CaseReading, read_tree, CASES.shapes)

@@ -1,0 +1,25 @@
+"""What every kind of input provides."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
+
+from inputs.files import Grid
+from inputs.table import Table
+
+
+@dataclass(frozen=True, eq=False)
+class Data:
+    table: Table
+    hand_sized: bool
+
+
+D = TypeVar("D", bound=Data)
+
+
+@dataclass(frozen=True)
+class Kind(Generic[D]):
+    name: str  # Lessons whose kinds share a name can share the learner's data.
+    reading: type[Any]  # The settings that say how to read it.
+    read: Callable[[Grid, Any], D]
+    shapes: tuple[str, ...]  # What inputs/generate.py can make of this kind.

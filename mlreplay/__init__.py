@@ -1,0 +1,9 @@
+"""The launcher and command line. Importing it makes the course's packages importable."""
+
+import sys
+from pathlib import Path
+
+PACKAGE = Path(__file__).resolve().parent
+# A wheel carries the course inside this package; a checkout has it alongside.
+COURSE = PACKAGE / "course" if (PACKAGE / "course" / "app.py").exists() else PACKAGE.parent
+sys.path.insert(0, str(COURSE))

@@ -1,0 +1,5 @@
+import sys
+
+from mlreplay.cli import main
+
+sys.exit(main())

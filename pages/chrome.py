@@ -1,0 +1,62 @@
+"""What all pages share: the heading with its language switch, messages, and the browser-side component."""
+
+import html
+import json
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+import streamlit as st
+
+from pages.server import static_folder
+from tracers.catalog import ASSETS, LANGUAGES
+
+LANGUAGE_NAMES = {"zh": "中文", "en": "EN"}
+
+
+def language() -> str:
+    """The link's at first, or else the browser's; after that, the learner's choice."""
+    if "language" not in st.session_state:
+        asked = (st.query_params.get("lang") or st.context.locale or "").lower()
+        st.session_state.language = "zh" if asked.startswith("zh") else "en"
+    return st.session_state.language
+
+
+def language_switch() -> None:
+    def switch() -> None:
+        st.session_state.language = st.session_state.language_switch or language()
+
+    st.session_state.language_switch = language()
+    st.segmented_control(
+        "中文 / English",
+        LANGUAGES,
+        format_func=LANGUAGE_NAMES.__getitem__,
+        key="language_switch",
+        on_change=switch,
+        label_visibility="collapsed",
+    )
+
+
+def heading(title: str) -> None:
+    st.html(f'<h1 class="mlr-title">{html.escape(title)}</h1>', width="stretch")
+
+
+def message(text: str, style: str = "error") -> None:
+    """Not st.error or st.caption, which would read the learner's text as Markdown."""
+    role = ' role="alert"' * (style == "error")
+    st.html(f'<div class="mlr-{style}"{role}>{html.escape(text)}</div>')
+
+
+@cache
+def page_style() -> str:
+    return f"<style>{(ASSETS / 'page.css').read_text(encoding='utf-8')}</style>"
+
+
+def mount(module: str, options: dict[str, Any], bundle: bytes, **callbacks: Callable[[], None]) -> Any:
+    """Show one of the modules in assets/player. Its data is a line of options, then the bundle."""
+    loader = f"""export default async (component) => {{
+        const {{ mount }} = await import(new URL("{static_folder()}/streamlit.js", location.href));
+        return mount(component);
+    }}"""
+    component = st.components.v2.component("mlreplay", js=loader, isolate_styles=False)
+    return component(key=module, data=json.dumps(options | {"module": module}).encode() + b"\n" + bundle, **callbacks)  # type: ignore[arg-type]

@@ -1,0 +1,19 @@
+"""The home page."""
+
+from collections.abc import Mapping
+
+import streamlit as st
+
+from pages import chrome
+from render.home import home_bundle
+
+
+def home_page(lessons: Mapping[str, st.Page]) -> None:
+    st.session_state.pop("desk", None)
+    with st.container(horizontal=True, vertical_alignment="center", key="heading"):
+        chrome.heading("ML Replay")
+        chrome.language_switch()
+    language = chrome.language()
+    chosen = chrome.mount("home", {"address": {"lang": language}}, home_bundle(language), on_open_change=lambda: None)
+    if chosen.open in lessons:
+        st.switch_page(lessons[chosen.open])

@@ -1,0 +1,1 @@
+"""Frames into the player’s bundle and into text."""

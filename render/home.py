@@ -1,0 +1,40 @@
+"""The home page: the course map, with a picture from a real run of each lesson, and the primer."""
+
+from functools import cache
+from itertools import groupby
+
+from render.bundle import Packer, encoded
+from render.shell import explained
+from render.typeset import Typesetter
+from tracers.catalog import catalog, read_words
+from tracers.solve import Problem, solve
+
+
+@cache
+def home_bundle(language: str) -> bytes:
+    course, typesetter = read_words("words/course"), Typesetter(language)
+    cards, posters = [], {}
+    for chapter, entries in groupby(catalog().values(), lambda entry: entry.words["chapter"]):
+        for entry in entries:
+            words, poster = entry.words, entry.words["poster"]
+            run = solve(Problem(entry.id, language, poster["example"]))
+            index = poster["step"] - 1 if poster["step"] > 0 else len(run.replay.trace.steps) + poster["step"]
+            packer = Packer(Typesetter(language, words))
+            panel = packer.panel(run.replay.frame_at(index).columns[poster.get("column", 0)][0])
+            posters[entry.id] = {"panel": panel, "pool": list(packer.pool), "backdrops": packer.packed_backdrops(set())}
+            cards.append(
+                f'<a class="card" href="{entry.id}?lang={language}" data-lesson="{entry.id}">'
+                f'<div class="poster" inert></div><small>{course["chapters"][chapter][language]}</small>'
+                f"<h3>{words['title'][language]}</h3><p>{typesetter.prose(words['summary'][language])}</p></a>"
+            )
+    primer = "".join(
+        f"<section><h3>{topic['title'][language]}</h3>"
+        + "".join(f"<div>{explained(part, typesetter)}</div>" for part in topic["parts"])
+        + "</section>"
+        for topic in course["primer"]
+    )
+    page = (
+        f'<p class="welcome">{typesetter.prose(course["welcome"][language])}</p><div class="map">{"".join(cards)}</div>'
+        f'<h2>{typesetter.word("primer")}</h2><div class="primer">{primer}</div>'
+    )
+    return encoded({"page": page, "posters": posters, "language": language}).encode()

@@ -1,0 +1,79 @@
+"""LaTeX into MathML, and MathML into a line of plain text."""
+
+import re
+from functools import lru_cache
+from xml.etree import ElementTree
+
+from math_core import LatexToMathML
+
+CONVERTER = LatexToMathML(fancy_error=False)
+GROUPING = re.compile(r"\\(?:left|begin)\b|\\(?:right|end)\b|\\.|[{}]| (?:=|\+|\\qquad|\\Rightarrow|\\approx) ")
+SUBSCRIPTS = str.maketrans("0123456789+−ijkt", "₀₁₂₃₄₅₆₇₈₉₊₋ᵢⱼₖₜ")
+SUPERSCRIPTS = str.maketrans("0123456789+−()𝖳′*", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾ᵀ′*")
+SPACED = set("=<>≤≥≠≈←→⇒+−×∈")
+
+
+@lru_cache(maxsize=4096)
+def mathml(latex: str, display: bool) -> str:
+    """Browsers never break a formula, so a long one comes in pieces that can wrap."""
+    markup = "<wbr>".join(
+        CONVERTER.convert_with_local_state(piece, displaystyle=False) for piece in pieces(latex, 60 if display else 40)
+    )
+    return markup.replace(' style="color:#FF0000;"', ' class="lit"')
+
+
+def pieces(latex: str, length: int) -> list[str]:
+    cuts, depth = [0], 0
+    for match in GROUPING.finditer(latex):
+        depth += (match[0] in ("{", r"\left", r"\begin")) - (match[0] in ("}", r"\right", r"\end"))
+        long_enough = match.start() - cuts[-1] > (length if match[0] == " + " else length / 3)
+        if depth == 0 and match[0][0] == " " and long_enough:
+            cuts.append(match.end() if "quad" in match[0] else match.start())
+    return [
+        ("{}" if latex[start] == " " else "") + latex[start:end] for start, end in zip(cuts, [*cuts[1:], None], strict=True)
+    ]
+
+
+def linearised(markup: str) -> str:
+    return re.sub(" +", " ", flat(ElementTree.fromstring(f"<mrow>{markup.replace('<wbr>', '').replace('&nbsp;', ' ')}</mrow>"))).strip()
+
+
+def flat(element: ElementTree.Element) -> str:
+    parts = [flat(child) for child in element]
+    text = element.text or ""
+    match element.tag:
+        case "mo":
+            return f" {text} " if text in SPACED and element.get("lspace") != "0" else text
+        case "mspace":
+            return "    " if element.get("width") in ("1em", "2em") else " " * ("width" in element.attrib)
+        case "mfrac":
+            return f"{bracketed(parts[0])}/{bracketed(parts[1])}" + "\u2009"
+        case "msqrt":
+            return "√" + bracketed("".join(parts))
+        case "msub" | "munder":
+            return parts[0] + subscript(parts[1])
+        case "mover" if element.get("accent"):
+            return parts[0] + ("\u0304" if parts[1] in "¯‾" else "\u0302")
+        case "msup" | "mover":
+            return parts[0] + script(parts[1], SUPERSCRIPTS, "^")
+        case "msubsup" | "munderover":
+            return parts[0] + subscript(parts[1]) + script(parts[2], SUPERSCRIPTS, "^")
+        case "mtable":
+            return "; ".join(parts)
+        case "mtr":
+            return ", ".join(parts)
+    return text + "".join(parts)
+
+
+def bracketed(text: str) -> str:
+    text = text.strip()
+    return text if re.fullmatch(r"[\w.√]+|\|\w+\|", text) else f"({text})"
+
+
+def subscript(text: str) -> str:
+    return script(text, SUBSCRIPTS, "_")
+
+
+def script(text: str, small: dict[int, int], sign: str) -> str:
+    tight = text.replace(" ", "")
+    return tight.translate(small) if all(ord(letter) in small for letter in tight) else sign + bracketed(text)

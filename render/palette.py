@@ -1,0 +1,41 @@
+"""Colours by role, for light and dark pages. The classes start from Okabe and Ito's colour-blind-safe set."""
+
+from tracers.kit.marks import Role
+
+CLASS_COLOURS = [
+    ("#0072b2", "#56b4e9"),
+    ("#c8500a", "#ff9152"),
+    ("#00835f", "#35c99b"),
+    ("#b0508a", "#e39ac4"),
+    ("#8a6d00", "#e6d24a"),
+    ("#5a4fcf", "#a9a2ff"),
+    ("#0b7f8c", "#5fd6e0"),
+    ("#7a4b2a", "#c99f7e"),
+]
+PALETTE = {
+    "ink": ("#24292f", "#e8e6e1"),
+    "paper": ("#ffffff", "#14171c"),
+    "muted": ("#687078", "#9aa3ad"),
+    "grid": ("#ebedf0", "#272c33"),
+    "focus": ("#d98a00", "#ffc247"),
+    "good": ("#00795a", "#3fd0a4"),
+    "bad": ("#c22f3e", "#ff8590"),
+    "model": ("#5b3fa8", "#b9a5f5"),
+    **{f"class{number}": colours for number, colours in enumerate(CLASS_COLOURS)},
+}
+# Plotly's name for each class's shape, and the character that stands for it in legends.
+CLASS_SHAPES = [("circle", "●"), ("x", "✖"), ("square", "■"), ("triangle-up", "▲"), ("diamond", "◆")]
+
+
+def colour(role: Role) -> str:
+    """The role's key in the palette."""
+    return role if isinstance(role, str) else f"class{role % len(CLASS_COLOURS)}"
+
+
+def class_shape(role: Role) -> tuple[str, str]:
+    return CLASS_SHAPES[0 if isinstance(role, str) else role % len(CLASS_SHAPES)]
+
+
+def stylesheet() -> str:
+    variables = "".join(f"--{name}:light-dark({light},{dark});" for name, (light, dark) in PALETTE.items())
+    return f".mlr{{{variables}}}" + "".join(f".mlr .tone-{name}{{--tone:var(--{name})}}" for name in PALETTE)

@@ -1,0 +1,100 @@
+"""Plots as Plotly traces. Colours are palette keys, which the player looks up for its theme."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from render.palette import class_shape, colour
+from render.typeset import Typesetter
+from tracers.kit.frame import Backdrop
+from tracers.kit.geometry import Box
+from tracers.kit.marks import Area, Dots, Mark, Stroke
+from tracers.kit.phrases import Symbol, Value
+
+SHAPES = {
+    "ring": ("circle-open", "◯"),
+    "star": ("star", "★"),
+    "centre": ("hexagram", "✶"),
+    "box": ("square-open", "□"),
+    "none": ("circle", ""),
+}
+
+
+def label(value: Value, typesetter: Typesetter) -> str:
+    """Plotly reads a little HTML, but no MathML and no classes."""
+    return typesetter.html(value if isinstance(value, Symbol) else typesetter.text(value, decimals=True))
+
+
+def trace(mark: Mark, box: Box, typesetter: Typesetter) -> dict[str, Any]:
+    xy = np.asarray(mark.xy, dtype=float).reshape(-1, 2)
+    x, y = (coordinates(xy[:, axis], box.size[axis]) for axis in (0, 1))
+    common, tone = {"name": mark.id, "x": x, "y": y, "hoverinfo": "skip"}, colour(mark.role)
+    match mark:
+        case Area():
+            return common | {"zorder": 0, "mode": "none", "fill": "toself", "fillcolor": f"{tone}/{mark.opacity}"}
+        case Stroke():
+            line = {"color": tone, "width": mark.width, "dash": "5px,4px" if mark.dashed else "solid"}
+            return common | {"zorder": 1, "mode": "lines", "line": line}
+    outline = {"width": 2.2} if mark.shape in ("ring", "box") else {"color": "paper", "width": mark.size / 12}
+    marker = {"color": tone, "symbol": shape(mark)[0], "size": mark.size, "line": outline}
+    dots = common | {"zorder": 2, "mode": "markers", "marker": marker | {"opacity": int(mark.shape != "none")}}
+    if mark.labels:
+        dots |= {
+            "mode": "markers+text",
+            "text": ["\u2009" + label(value, typesetter) for value in mark.labels],
+            "textposition": {"class": "top right", "none": "middle center"}.get(mark.shape, "bottom right"),
+            "textfont": {"color": "ink" if mark.role == "muted" else tone, "size": 14},
+        }
+    if mark.hover:
+        dots |= {"hoverinfo": "text+x+y", "hovertext": [label(value, typesetter) for value in mark.hover]}
+    return dots
+
+
+def coordinates(values: np.ndarray, extent: float) -> list[float | None]:
+    """Rounded to far less than a pixel, to keep frames small."""
+    places = 4 - math.floor(math.log10(extent))
+    return [round(value, places) if math.isfinite(value) else None for value in values.tolist()] or [None]
+
+
+def shape(dots: Dots) -> tuple[str, str]:
+    return class_shape(dots.role) if dots.shape == "class" else SHAPES[dots.shape]
+
+
+def backdrop(ground: Backdrop, typesetter: Typesetter) -> dict[str, Any]:
+    box = ground.box
+
+    def axis(title: Value, low: float, high: float) -> dict[str, Any]:
+        return {
+            "title": {"text": label(title, typesetter), "standoff": 3},
+            "range": [low, high],
+            "fixedrange": True,
+            "gridcolor": "grid",
+            "zerolinecolor": "muted/0.45",
+            "visible": title != "",
+            "exponentformat": "power",
+        }
+
+    layout = {
+        "xaxis": axis(ground.axes[0], box.left, box.right),
+        "yaxis": axis(ground.axes[1], box.bottom, box.top) | ({"scaleanchor": "x"} if ground.equal else {}),
+        "font": {"color": "muted", "size": 12, "family": "STIX Two Math, serif"},
+        "hovermode": "closest",
+        "dragmode": False,
+    }
+    data = [trace(mark, box, typesetter) for mark in ground.marks]
+    return {"data": data, "layout": layout, "editable": ground.editable}
+
+
+def legend(marks: Sequence[Mark], typesetter: Typesetter) -> str:
+    def key(mark: Mark) -> str:
+        if isinstance(mark, Stroke):
+            return "╌" if mark.dashed else "━"
+        return "▨" if isinstance(mark, Area) else shape(mark)[1]
+
+    return " ".join(
+        f'<span class="key"><span class="tone-{colour(mark.role)}">{key(mark)}</span> {typesetter.html(mark.name)}</span>'
+        for mark in marks
+        if mark.name is not None
+    )

@@ -1,0 +1,52 @@
+"""Tables and matrices as pieces of HTML. Pieces that recur between frames are sent once."""
+
+from render.palette import class_shape, colour
+from render.typeset import Typesetter
+from tracers.kit.frame import Block, Cell, Matrices, Row, Table
+from tracers.kit.phrases import Value
+
+
+def cell(value: Value, typesetter: Typesetter, tag: str = "td") -> str:
+    if not isinstance(value, Cell):
+        return f"<{tag}>{typesetter.html(value)}</{tag}>"
+    content, classes = typesetter.html(value.value), [value.state]
+    if value.role is not None:
+        classes.append(f"toned tone-{colour(value.role)}")
+        if isinstance(value.role, int) and value.bar is None:
+            content = f"<small>{class_shape(value.role)[1]}</small> {content}"
+    bar = "" if value.bar is None else f' style="--bar:{max(0, min(value.bar, 1)):.0%}"'
+    return f'<{tag} class="{" ".join(classes).strip()}"{bar}>{content}</{tag}>'
+
+
+def row(entry: Row, columns: int, typesetter: Typesetter) -> str:
+    cells = "".join(cell(value, typesetter) for value in entry.cells)
+    if len(entry.cells) == 1 < columns:
+        return f'<tr class="wide {entry.state}"><td colspan="{columns}"{cells.removeprefix("<td")}</tr>'
+    return f'<tr class="{entry.state}">{cells}</tr>' if entry.state else f"<tr>{cells}</tr>"
+
+
+def table(panel: Table, typesetter: Typesetter) -> list[str]:
+    header = "".join(cell(value, typesetter, "th") for value in panel.header)
+    rows = [row(entry, len(panel.header), typesetter) for entry in panel.rows]
+    return [f"<table><thead><tr>{header}</tr></thead><tbody>", *rows, "</tbody></table>"]
+
+
+def block(matrix: Block, typesetter: Typesetter) -> list[str]:
+    def names(values: Value) -> str:
+        return "".join(cell(value, typesetter, "th") for value in values)
+
+    corner = "<th></th>" if matrix.row_names else ""
+    head = f"<thead><tr>{corner}{names(matrix.column_names)}</tr></thead>" if matrix.column_names else ""
+    rows = []
+    for i, entries in enumerate(matrix.entries):
+        states = ("focus" if (i, j) in matrix.lit else "dim" if (i, j) in matrix.dim else "" for j in range(len(entries)))
+        cells = (Cell(value, state) if state else value for value, state in zip(entries, states, strict=True))  # type: ignore[arg-type]
+        rows.append(f"<tr>{names(matrix.row_names[i : i + 1])}{''.join(cell(value, typesetter) for value in cells)}</tr>")
+    return [f'<table class="matrix"><caption>{typesetter.html(matrix.name)}</caption>{head}<tbody>', *rows, "</table>"]
+
+
+def matrices(panel: Matrices, typesetter: Typesetter) -> list[str]:
+    pieces = ['<div class="matrices">']
+    for term in panel.terms:
+        pieces += block(term, typesetter) if isinstance(term, Block) else [f"<span>{typesetter.html(term)}</span>"]
+    return [*pieces, "</div>"]

@@ -1,0 +1,64 @@
+"""What a click or a drag on a picture does to the problem."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from algorithms.arithmetic import Matrix
+from inputs import edits
+from inputs.files import Grid
+from inputs.kinds.links import Links
+from inputs.kinds.points import LabelledPoints, Points
+from tracers.kit.plane import Plane
+from tracers.solve import Run
+
+REACH = 22  # Pixels from a point within which a finger has hit it.
+
+
+@dataclass(frozen=True)
+class Change:
+    grid: Grid | None = None
+    setting: tuple[str, str] | None = None
+
+
+def tools(run: Run) -> list[str]:
+    if isinstance(run.data, LabelledPoints):
+        return ["move", "add-0", "add-1", "remove"]
+    if isinstance(run.data, Points):
+        return ["move", "add", "remove"]
+    return ["link"] if isinstance(run.data, Links) and run.data.hand_sized else []
+
+
+def apply_gesture(run: Run, gesture: Mapping[str, Any]) -> Change:
+    """`gesture` holds a tool, where it began and ended and, on a plot, the size of a pixel in data units."""
+    data, grid, tool = run.data, run.problem.grid, gesture["tool"]
+    if isinstance(data, Links):
+        return Change(edits.toggle_link(grid, data, gesture["from"], gesture["to"]))
+    assert isinstance(data, Points)
+    plane, pixel = Plane(data), np.abs(gesture["pixel"])
+    values = {axis: tidy(at, size) for axis, at, size in zip(data.axes, gesture["to"], pixel, strict=False)}
+
+    def hit(xy: Matrix) -> int | None:
+        distances = np.hypot(*((xy - gesture["from"]) / pixel).T)
+        return int(np.argmin(distances)) if distances.min() <= REACH else None
+
+    if tool.startswith("add"):
+        return Change(edits.add_point(grid, data, values, int(tool == "add-1")))
+    for name, points in run.replay.handles.items():
+        if tool == "move" and (held := hit(plane.project(points))) is not None:
+            rows = [[str(value) for value in point] for point in points]
+            rows[held] = [values.get(axis, text) for axis, text in enumerate(rows[held])]
+            return Change(setting=(name, "; ".join(", ".join(row) for row in rows)))
+    if (row := hit(plane.xy)) is None:
+        return Change()
+    return Change(edits.move_point(grid, data, row, values) if tool == "move" else edits.remove_point(grid, data, row))
+
+
+def tidy(value: float, pixel: float) -> str:
+    """The roundest number within a few pixels."""
+    places = -math.floor(math.log10(10 * pixel))
+    text = f"{round(value, places):z.{max(places, 0)}f}"
+    return text.rstrip("0").rstrip(".") if "." in text else text

@@ -1,0 +1,74 @@
+"""What a lesson provides. Pages, the command line and the contract tests know nothing more."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, ClassVar, Literal
+
+from algorithms.arithmetic import Matrix, WentToFloats
+from inputs import limits
+from inputs.kinds.kind import Kind
+from tracers.kit.frame import Frame, Row
+from tracers.kit.phrases import Say, Value
+from tracers.kit.recording import Stopped, Trace
+
+
+@dataclass(frozen=True)
+class Outcome:
+    status: Literal["done", "no-solution", "diverged", "stopped"]
+    result: Mapping[str, Any]  # The whole answer, for programs. Positions count from 1.
+    answer: Mapping[str, Value] = field(default_factory=dict)  # For people; entry w is labelled by say.answer_w.
+
+
+class Replay(ABC):
+    """One run of one lesson, and how each of its steps looks."""
+
+    widths: ClassVar[Sequence[float]]  # Of a frame's columns.
+    trace: Trace
+    problem: Say
+    header: Sequence[tuple[Value, float]]  # The worked solution's columns, with their widths.
+    handles: Mapping[str, Matrix] = {}  # Settings whose points can be dragged on the plot.
+
+    @abstractmethod
+    def frame(self, step: Any) -> Frame: ...
+
+    @abstractmethod
+    def line(self, step: Any) -> Row | None:
+        """What the step adds to the worked solution."""
+
+    @abstractmethod
+    def phase(self, step: Any) -> Say:
+        """The stretch of the scrubber that the step belongs to."""
+
+    @abstractmethod
+    def finish(self) -> Outcome:
+        """The outcome of a run that reached its end."""
+
+    def outcome(self) -> Outcome:
+        return Outcome("stopped", {}) if self.trace.stopped else self.finish()
+
+    def frame_at(self, index: int) -> Frame:
+        step = self.trace.steps[index]
+        if isinstance(step, Stopped | WentToFloats):
+            words = Say("stopped", seconds=step.seconds) if isinstance(step, Stopped) else Say("went_to_floats")
+            return replace(self.frame_at(index - 1), words=words, asides=())
+        frame, omitted = self.frame(step), self.trace.omitted[index]
+        return replace(frame, asides=(*frame.asides, Say("omitted", count=omitted))) if omitted else frame
+
+    def line_at(self, index: int) -> Row | None:
+        step = self.trace.steps[index]
+        if isinstance(step, Stopped | WentToFloats):
+            return Row([Say("stopped_line" if isinstance(step, Stopped) else "floats_line")])
+        return self.line(step)
+
+    def phase_at(self, index: int) -> Say:
+        step = self.trace.steps[index]
+        return self.phase_at(index - 1) if isinstance(step, Stopped | WentToFloats) else self.phase(step)
+
+
+@dataclass(frozen=True)
+class Lesson:
+    kind: Kind[Any]
+    settings: type[Any]
+    replay: Callable[[Any, Any], Replay]
+    most_rows: int = limits.ROWS

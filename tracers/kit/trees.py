@@ -1,0 +1,161 @@
+"""A decision tree as a picture, as rules and as data, for every lesson that grows or prunes one."""
+
+from collections.abc import Callable, Container, Iterator, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from algorithms.arithmetic import Vector
+from algorithms.trees import grow
+from algorithms.trees.tree import Feature, Node, Test
+from inputs import limits
+from inputs.kinds.cases import Cases
+from inputs.roles import listed
+from tracers.kit.folding import unfolded
+from tracers.kit.frame import Cell, Edge, Graph, Row, State, Table, Vertex, excerpt
+from tracers.kit.phrases import Say, Value
+
+MOST_RULES = 30
+
+
+def by_priority(data: Cases, names: str | None) -> list[Feature]:
+    """The named features, then the others in the table's order."""
+    named = [column.name for column in listed(data.table, names, "priority")]
+    return sorted(data.features, key=lambda feature: named.index(feature.name) if feature.name in named else len(named))
+
+
+def within_depth(steps: Iterator[grow.Step]) -> Iterator[grow.Step]:
+    for step in steps:
+        limits.check("levels", step.node.depth, limits.TREE_DEPTH)
+        yield step
+
+
+def threshold_text(value: float) -> str:
+    return f"{value:.10g}".replace("-", "−")
+
+
+def answer(test: Test, branch: int) -> str:
+    """What a branch says."""
+    if test.feature.values is not None:
+        return test.feature.values[branch]
+    return f"{'≤>'[branch]} {threshold_text(test.threshold or 0)}"
+
+
+def condition(node: Node) -> str:
+    """What leads from a node's parent to it."""
+    assert node.parent and node.parent.test
+    test = node.parent.test
+    return f"{test.feature.name} {'= ' * (test.threshold is None)}{answer(test, node.branch)}"
+
+
+class TreeView:
+    def __init__(self, root: Node, classes: Sequence[str], names: Sequence[str] = ()) -> None:
+        """`names` are those of a typed tree's nodes. A grown tree's nodes go by their conditions."""
+        self.root, self.classes, self.names = root, classes, names
+
+    def name(self, node: Node, most: int = 3) -> Value:
+        if self.names:
+            return self.names[node.id]
+        path = node.path()[1:]
+        return [*["…"] * (len(path) > most), *map(condition, path[-most:])] or Say("root")
+
+    def label(self, label: int, state: State = "") -> Cell:
+        return Cell(self.classes[label], state, role=label)
+
+    def graph(
+        self,
+        title: Value,
+        focus: Node,
+        states: Mapping[int, State],
+        pruned: Container[int] = (),
+        undecided: Callable[[Node], bool] = lambda node: False,
+    ) -> Graph:
+        """What lies below a pruned or undecided node is hidden, but keeps its place."""
+        shown = unfolded(focus.path(), lambda node: node.children)
+        vertices, edges, hidden = [], [], set[int]()
+        for node in sorted(shown, key=lambda node: node.id):
+            if node.id in hidden or node.id in pruned or undecided(node):
+                hidden.update(child.id for child in shown[node])
+            state: State = "hidden" if node.id in hidden else states.get(node.id, "")
+            is_leaf = not node.children or node.id in pruned
+            as_leaf, as_inner = self.captions(node)
+            caption = "?" if undecided(node) else as_leaf if is_leaf else as_inner
+            counts = " : ".join(map(str, node.counts)) if len(node.counts) <= 4 else f"n = {node.counts.sum()}"
+            folded = len(shown[node]) < len(node.children)
+            lines = [caption, counts + " ⋯" * (folded and not is_leaf and not undecided(node))]
+            role = node.label if is_leaf and not undecided(node) else None
+            vertices.append(Vertex(node.id, lines, state, role, room=[as_leaf, as_inner, counts + " ⋯" * folded]))
+            if node.parent in shown and node.parent:
+                branch = answer(node.parent.test, node.branch) if node.parent.test else None
+                lit = state not in ("", "hidden", "dim") and states.get(node.parent.id) not in (None, "dim")
+                edges.append(Edge(node.parent.id, node.id, branch, "focus" if lit else state))
+        whole = self.root in shown and all(len(below) == len(node.children) for node, below in shown.items())
+        note = Say("counts_note", classes=" : ".join(self.classes[:4]), folded=None if whole else Say("folded_note"))
+        return Graph(title, vertices, edges, note=note)
+
+    def captions(self, node: Node) -> tuple[str, Value]:
+        """As a leaf, and as an inner node."""
+        label = self.classes[node.label]
+        if self.names:
+            return f"{self.names[node.id]}: {label}", self.names[node.id]
+        return label, Say("question", name=node.test.feature.name) if node.test else ""
+
+    def rules(self, pruned: Container[int] = (), lit: Node | None = None) -> Table:
+        leaves = self.root.leaves(pruned)
+        start = leaves.index(lit) // MOST_RULES * MOST_RULES if lit and lit in leaves else 0
+        rows = [
+            Row([Say("rule", conditions=self.name(leaf, 6), label=self.classes[leaf.label])], "focus" if leaf is lit else "")
+            for leaf in leaves[start : start + MOST_RULES]
+        ]
+        return Table(Say("rules"), [], rows, excerpt(len(rows), len(leaves)))
+
+    def summary(self, pruned: Container[int] = ()) -> Value:
+        """A small tree on one line."""
+
+        def text(node: Node) -> str:
+            if not node.children or node.id in pruned:
+                return self.classes[node.label]
+            asked = node.test.feature.name if node.test else self.names[node.id]
+            answers = (answer(node.test, child.branch) if node.test else self.names[child.id] for child in node.children)
+            return f"{asked} [{', '.join(f'{a}: {text(c)}' for a, c in zip(answers, node.children, strict=True))}]"
+
+        leaves = len(self.root.leaves(pruned))
+        return text(self.root) if leaves <= 12 else Say("leaf_count", count=leaves)
+
+    def facts(self, pruned: Container[int] = ()) -> dict[str, Any]:
+        nodes = list(self.root.walk(pruned))
+        leaves = [node for node in nodes if not node.children or node.id in pruned]
+
+        def described(node: Node) -> dict[str, Any]:
+            test = node.test if node.id not in pruned else None
+            return {
+                "node": node,
+                "parent": node.parent,
+                "name": self.names[node.id] if self.names else condition(node) if node.parent else None,
+                "counts": node.counts,
+                "class": self.classes[node.label],
+                "leaf": not node.children or node.id in pruned,
+                "feature": test and test.feature,
+                "threshold": test and test.threshold,
+            }
+
+        def conditions(leaf: Node) -> list[str]:
+            return [self.names[node.id] if self.names else condition(node) for node in leaf.path()[1:]]
+
+        return {
+            "classes": list(self.classes),
+            "leaves": len(leaves),
+            "depth": max(node.depth for node in nodes),
+            "tree": [described(node) for node in nodes],
+            "rules": [{"if": conditions(leaf), "then": self.classes[leaf.label]} for leaf in leaves],
+        }
+
+
+def members(data: Cases, rows: Vector, label: int) -> Value:
+    """Which of these rows have the class: their names at hand size, otherwise how many."""
+    chosen = rows[data.y[rows] == label]
+    return " ".join(data.roles.row_names[row] for row in chosen) or "–" if data.hand_sized else len(chosen)
+
+
+def tied_classes(counts: Vector) -> bool:
+    return bool(counts.any() and np.sum(counts == counts.max()) > 1)
