@@ -88,7 +88,9 @@ def kmeans(X: Matrix, centres: Matrix) -> Iterator[Step]:
             return
         sums, sizes = np.array([X[rows].sum(axis=0) for rows in members]), np.bincount(labels, minlength=len(centres))
         # An empty cluster has no mean, so its centre stays where it is.
-        centres = np.array([mean(X[rows]) if rows.any() else centre for rows, centre in zip(members, centres, strict=True)])
+        centres = np.array(
+            [mean(X[rows]) if rows.any() else centre for rows, centre in zip(members, centres, strict=True)]
+        )
         yield Moved(round, labels, sums, sizes, centres, ((X - centres[labels]) ** 2).sum())
         previous = labels
 

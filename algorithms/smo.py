@@ -243,7 +243,9 @@ def settle_b(dual: Dual, state: State, round: int) -> Settled:
     floors, ceilings = (np.flatnonzero(np.where(dual.y == sign, can_rise, can_fall)) for sign in (1, -1))
     low, high = int(floors[np.argmax(on_margin[floors])]), int(ceilings[np.argmin(on_margin[ceilings])])
     b = (on_margin[low] + on_margin[high]) / 2
-    return Settled(round, dual.state(state.alpha, b, state.E + (b - state.b)), (on_margin[low], on_margin[high]), (low, high))
+    return Settled(
+        round, dual.state(state.alpha, b, state.E + (b - state.b)), (on_margin[low], on_margin[high]), (low, high)
+    )
 
 
 def decision(X: Matrix, y: Vector, kernel: Kernel, state: State) -> Callable[[Matrix], Vector]:

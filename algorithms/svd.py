@@ -119,7 +119,9 @@ class Another:
     V: Sequence[Sequence[Number | Root]]
 
 
-Step = Started | Multiplied | Expanded | SingularValue | RightVector | LeftVector | Orthogonal | Product | Mapped | Another
+Step = (
+    Started | Multiplied | Expanded | SingularValue | RightVector | LeftVector | Orthogonal | Product | Mapped | Another
+)
 
 
 def svd(A: Matrix, k: int | None) -> Iterator[Step]:
@@ -162,7 +164,9 @@ def characteristic(W: Matrix) -> list[Number]:
 def rational_roots(W: Matrix, coefficients: Sequence[Number]) -> list[Number] | None:
     """All the eigenvalues, if all are rational. Those of a whole-number matrix are then whole numbers."""
     scale = math.lcm(*(entry.denominator for entry in W.ravel()))
-    roots: list[Number] = [Fraction(round(Fraction(x) * scale), scale) for x in np.linalg.eigvalsh(W.astype(float))[::-1]]
+    roots: list[Number] = [
+        Fraction(round(Fraction(x) * scale), scale) for x in np.linalg.eigvalsh(W.astype(float))[::-1]
+    ]
     expanded = np.array([Fraction(1)])
     for root in roots:
         expanded = np.append(expanded, 0) - root * np.append(0, expanded)
@@ -214,7 +218,9 @@ def approximation(A: Matrix, factors: Factors, k: int) -> tuple[Matrix, Number]:
     model = factors.v[0].direction
     total = zeros(model, *A.shape)
     for eigenvalue, u, v in zip(factors.eigenvalues[:k], factors.u, factors.v, strict=False):
-        total = total + sqrt(eigenvalue / (u.norm2 * v.norm2)) * np.outer(u.direction, v.direction)  # The root is rational.
+        total = total + sqrt(eigenvalue / (u.norm2 * v.norm2)) * np.outer(
+            u.direction, v.direction
+        )  # The root is rational.
     return total, like(model, sum(factors.eigenvalues[k:]))
 
 

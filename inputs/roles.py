@@ -110,7 +110,10 @@ def classes_of(table: Table, label: Column, keep_case: bool = False) -> tuple[li
         raise InputError("one_class", column=label.name, text=classes[0])
     if len(classes) > limits.CLASSES:
         raise InputError("too_many_classes", column=label.name, limit=limits.CLASSES)
-    if label.mostly_numbers and len(stray := [name for name in classes if not literal(name, ",")]) == 1 < len(classes) - 1:
+    if (
+        label.mostly_numbers
+        and len(stray := [name for name in classes if not literal(name, ",")]) == 1 < len(classes) - 1
+    ):
         row = label.cells.index(stray[0])
         if label.cells.count(stray[0]) == 1:
             raise label.error("not_number", row)

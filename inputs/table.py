@@ -111,7 +111,9 @@ def looks_like_header(first: Row, body: Sequence[Row]) -> bool:
     below = list(zip(*body[:200], strict=True))
     numeric = [j for j, cells in enumerate(below) if 2 * sum(map(is_number, cells)) > len(cells)]
     if numeric:
-        return not any(is_number(first[j]) for j in numeric) or 2 * sum(is_number(first[j]) for j in numeric) < len(numeric)
+        return not any(is_number(first[j]) for j in numeric) or 2 * sum(is_number(first[j]) for j in numeric) < len(
+            numeric
+        )
     recurs = [folded(cell) in map(folded, cells) for cell, cells in zip(first, below, strict=True)]
     return not recurs[-1] and 2 * sum(recurs) < len(recurs) and not all(map(is_number, first))
 
@@ -139,7 +141,8 @@ def find_table(
         raise InputError("total_row", row=lines[-1] + 1, text=rows[-1][0])
     names = column_names(header, has_header)
     columns = [
-        Column(name, place, cells, lines) for name, place, cells in zip(names, places, zip(*rows, strict=True), strict=True)
+        Column(name, place, cells, lines)
+        for name, place, cells in zip(names, places, zip(*rows, strict=True), strict=True)
     ]
     notes = [Note("title", text=" ".join(filter(None, title))) for title in titles]
     notes.append(Note("header" if has_header else "no_header", rows=len(rows)))

@@ -82,7 +82,9 @@ class Desk:
     def set(self, name: str, text: str, keep_place: bool = False) -> None:
         changes = self.changes
         if self.example == OWN and self.own:
-            changes = self.own.reading if name in self.entry.reading else self.own.settings.setdefault(self.entry.id, {})
+            changes = (
+                self.own.reading if name in self.entry.reading else self.own.settings.setdefault(self.entry.id, {})
+            )
         changes.pop(name, None)
         if text.strip() != self.text(name):
             changes[name] = text.strip()

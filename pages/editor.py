@@ -25,12 +25,16 @@ def data_editor(desk: Desk, run: Run | None, typesetter: Typesetter) -> None:
     say = typesetter.word
     ways, sheet = st.container(border=True).columns([5, 6])
     with ways:
-        upload, paste, made, reading, keep = st.tabs([say(k) for k in ("upload", "paste", "generate", "reading", "keep")])
+        upload, paste, made, reading, keep = st.tabs(
+            [say(k) for k in ("upload", "paste", "generate", "reading", "keep")]
+        )
     with upload:
         upload_file(desk, typesetter)
     with paste, st.form("paste", border=False):
         st.text_area(say("paste_help"), key="pasted", height=150)
-        st.form_submit_button(say("use"), on_click=attempt, args=(desk, lambda: (read_text(st.session_state.pasted), {})))
+        st.form_submit_button(
+            say("use"), on_click=attempt, args=(desk, lambda: (read_text(st.session_state.pasted), {}))
+        )
     with made:
         generator(desk, typesetter)
     with reading, st.container(horizontal=True, key="reading"):
@@ -83,7 +87,9 @@ def generator(desk: Desk, typesetter: Typesetter) -> None:
         return generate(st.session_state[f"shape-{kind.name}"], recipe, labelled=kind is not POINTS), {}
 
     with st.form("generate", border=False):
-        st.selectbox(say("shape"), kind.shapes, format_func=lambda shape: say(f"shape_{shape}"), key=f"shape-{kind.name}")
+        st.selectbox(
+            say("shape"), kind.shapes, format_func=lambda shape: say(f"shape_{shape}"), key=f"shape-{kind.name}"
+        )
         with st.container(horizontal=True):
             for name, entry in declared(Recipe).items():
                 st.text_input(say(f"recipe_{name}"), entry.default, key=f"recipe-{name}")
@@ -92,7 +98,9 @@ def generator(desk: Desk, typesetter: Typesetter) -> None:
 
 def keeping(desk: Desk, typesetter: Typesetter) -> None:
     problem = desk.problem()
-    chrome.message(typesetter.word("link_too_small" if desk.address().get("example") == "own" else "link_holds"), "note")
+    chrome.message(
+        typesetter.word("link_too_small" if desk.address().get("example") == "own" else "link_holds"), "note"
+    )
     st.download_button(
         typesetter.word("save"),
         partial(stored.to_file, problem.lesson, problem.grid, problem.texts()),

@@ -81,7 +81,9 @@ def play(desk: Desk, typesetter: Typesetter, status: st.delta_generator.DeltaGen
     future, began = RUNS.start(desk.problem()), time.monotonic()
     while wait([future], timeout=0.25).not_done:
         if (waited := time.monotonic() - began) > 0.9:
-            status.progress(min(waited / limits.RUN_SECONDS, 1.0), typesetter.word("working", seconds=limits.RUN_SECONDS))
+            status.progress(
+                min(waited / limits.RUN_SECONDS, 1.0), typesetter.word("working", seconds=limits.RUN_SECONDS)
+            )
     status.empty()
     return future.result()
 

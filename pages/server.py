@@ -60,7 +60,9 @@ def static_file(request: Request) -> Response:
     name = request.path_params["name"]
     if name not in FILES:
         return Response(status_code=404)
-    return gzipped(request, compressed(name), MEDIA_TYPES[name.rpartition(".")[2]], "public, max-age=31536000, immutable")
+    return gzipped(
+        request, compressed(name), MEDIA_TYPES[name.rpartition(".")[2]], "public, max-age=31536000, immutable"
+    )
 
 
 def window(request: Request) -> Response:
@@ -96,7 +98,11 @@ async def refuse_foreign_sockets(app: ASGIApp, scope: Scope, receive: Receive, s
     if scope["type"] == "websocket":
         headers = Headers(scope=scope)
         origin = urlsplit(headers.get("origin", ""))
-        trusted = {"localhost", "127.0.0.1", *(urlsplit(url).hostname for url in st.get_option("server.corsAllowedOrigins"))}
+        trusted = {
+            "localhost",
+            "127.0.0.1",
+            *(urlsplit(url).hostname for url in st.get_option("server.corsAllowedOrigins")),
+        }
         if "origin" in headers and origin.netloc != headers.get("host") and origin.hostname not in trusted - {None}:
             return await send({"type": "websocket.close", "code": 1008})
     return await app(scope, receive, send)

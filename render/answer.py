@@ -22,7 +22,9 @@ def answer_rows(run: Run) -> list[tuple[Say, Value, str | None]]:
 
 def remark(run: Run) -> str:
     example = run.problem.example
-    return example["remark"][run.problem.language] if example and "remark" in example and not run.problem.changes else ""
+    return (
+        example["remark"][run.problem.language] if example and "remark" in example and not run.problem.changes else ""
+    )
 
 
 def answer_html(run: Run, typesetter: Typesetter) -> str:

@@ -63,7 +63,9 @@ class Packer:
         return packed | {"title": title, "note": note_number, "pieces": self.pooled(pieces)}
 
     def packed_backdrops(self, without: set[str]) -> dict[str, Any]:
-        return {id: plots.backdrop(ground, self.typesetter) for id, ground in self.backdrops.items() if id not in without}
+        return {
+            id: plots.backdrop(ground, self.typesetter) for id, ground in self.backdrops.items() if id not in without
+        }
 
 
 class Bundle:
@@ -76,7 +78,9 @@ class Bundle:
         self.starts = [0, *range(first, self.count, WINDOW)]
         self.lines: dict[int, str] = {}
         opening = run.replay.frame_at(0).columns
-        self.opening_backdrops = {panel.backdrop.id for column in opening for panel in column if isinstance(panel, Plot)}
+        self.opening_backdrops = {
+            panel.backdrop.id for column in opening for panel in column if isinstance(panel, Plot)
+        }
 
     def opening(self) -> bytes:
         """The head and the first window."""

@@ -18,7 +18,8 @@ LINE, DIAMETER, MARGIN = 15, 62, 8
 def text_width(text: str) -> float:
     """Estimated, since the server may have no fonts."""
     return sum(
-        13.2 if unicodedata.east_asian_width(letter) in "WF" else 4 if letter in " .,:il()|/" else 7.4 for letter in text
+        13.2 if unicodedata.east_asian_width(letter) in "WF" else 4 if letter in " .,:il()|/" else 7.4
+        for letter in text
     )
 
 
@@ -90,7 +91,9 @@ class Drawing:
         (x, y), (before_x, before_y) = spline[-1], spline[-2]
         angle = math.degrees(math.atan2(y - before_y, x - before_x))
         curve = "M{} {}C".format(*spline[0]) + " ".join(f"{a} {b}" for a, b in spline[1:])
-        body = f'<path d="{curve}"/><polygon points="-1,-4 9,0 -1,4" transform="translate({x} {y}) rotate({angle:.0f})"/>'
+        body = (
+            f'<path d="{curve}"/><polygon points="-1,-4 9,0 -1,4" transform="translate({x} {y}) rotate({angle:.0f})"/>'
+        )
         if label is None:
             return body
         before, after = spline[(len(spline) - 1) // 2], spline[len(spline) // 2]

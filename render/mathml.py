@@ -30,12 +30,15 @@ def pieces(latex: str, length: int) -> list[str]:
         if depth == 0 and match[0][0] == " " and long_enough:
             cuts.append(match.end() if "quad" in match[0] else match.start())
     return [
-        ("{}" if latex[start] == " " else "") + latex[start:end] for start, end in zip(cuts, [*cuts[1:], None], strict=True)
+        ("{}" if latex[start] == " " else "") + latex[start:end]
+        for start, end in zip(cuts, [*cuts[1:], None], strict=True)
     ]
 
 
 def linearised(markup: str) -> str:
-    return re.sub(" +", " ", flat(ElementTree.fromstring(f"<mrow>{markup.replace('<wbr>', '').replace('&nbsp;', ' ')}</mrow>"))).strip()
+    # HTML's named characters, which XML does not know, are all spaces or invisible operators here.
+    xml = re.sub(r"<wbr>|&(?!amp;|lt;|gt;)([A-Za-z]+);", lambda name: " " * (name[1] == "nbsp"), markup)
+    return re.sub(" +", " ", flat(ElementTree.fromstring(f"<mrow>{xml}</mrow>"))).strip()
 
 
 def flat(element: ElementTree.Element) -> str:

@@ -39,9 +39,13 @@ def block(matrix: Block, typesetter: Typesetter) -> list[str]:
     head = f"<thead><tr>{corner}{names(matrix.column_names)}</tr></thead>" if matrix.column_names else ""
     rows = []
     for i, entries in enumerate(matrix.entries):
-        states = ("focus" if (i, j) in matrix.lit else "dim" if (i, j) in matrix.dim else "" for j in range(len(entries)))
+        states = (
+            "focus" if (i, j) in matrix.lit else "dim" if (i, j) in matrix.dim else "" for j in range(len(entries))
+        )
         cells = (Cell(value, state) if state else value for value, state in zip(entries, states, strict=True))  # type: ignore[arg-type]
-        rows.append(f"<tr>{names(matrix.row_names[i : i + 1])}{''.join(cell(value, typesetter) for value in cells)}</tr>")
+        rows.append(
+            f"<tr>{names(matrix.row_names[i : i + 1])}{''.join(cell(value, typesetter) for value in cells)}</tr>"
+        )
     return [f'<table class="matrix"><caption>{typesetter.html(matrix.name)}</caption>{head}<tbody>', *rows, "</table>"]
 
 

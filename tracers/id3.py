@@ -97,11 +97,24 @@ class Id3Replay(Replay):
             case Entered():
                 tally = [Say("tally", count=n, label=classes[c]) for c, n in enumerate(node.counts) if n][:6]
                 key = "entered" if node.parent else "entered_root"
-                said = Say(key, where=where, n=len(node.rows), tally=tally, terms=entropy_terms(node.counts), H=Lit(step.entropy))
+                said = Say(
+                    key,
+                    where=where,
+                    n=len(node.rows),
+                    tally=tally,
+                    terms=entropy_terms(node.counts),
+                    H=Lit(step.entropy),
+                )
                 return Frame(said, "entropy", self.panels(step, self.rows_at(node)))
             case Scanned():
                 best = step.best[0]
-                said = Say("scanned", feature=step.feature.name, count=len(step.gains), threshold=threshold_text(step.thresholds[best]), gain=Lit(step.gains[best]))
+                said = Say(
+                    "scanned",
+                    feature=step.feature.name,
+                    count=len(step.gains),
+                    threshold=threshold_text(step.thresholds[best]),
+                    gain=Lit(step.gains[best]),
+                )
                 tie = [Say("threshold_tie", count=len(step.best))] if len(step.best) > 1 else []
                 return Frame(said, "score", self.panels(step, self.thresholds(step), self.scores(step.scores)), tie)
             case Scored(score=score):
@@ -114,37 +127,78 @@ class Id3Replay(Replay):
                     i=shown + 1,
                     terms=entropy_terms(groups[shown][0]),
                     Hi=groups[shown][1],
-                    mean=total((Tex(r"@p \times @H", p=share(c.sum(), len(node.rows)), H=H) for c, H in groups), most=6),
+                    mean=total(
+                        (Tex(r"@p \times @H", p=share(c.sum(), len(node.rows)), H=H) for c, H in groups), most=6
+                    ),
                     conditional=score.conditional_entropy,
                     H=step.entropy,
                     gain=Lit(score.gain),
                 )
-                return Frame(said, "score", self.panels(step, self.partition(node, score), self.scores(step.scores, [score])))
+                return Frame(
+                    said, "score", self.panels(step, self.partition(node, score), self.scores(step.scores, [score]))
+                )
             case Split():
                 best = [score for feature in step.tied for score in step.scores if score.test.feature is feature]
                 gains = joined(r",\ ", (score.gain for score in step.scores))
-                said = Say("split", feature=step.tied[0].name, where=where, gains=gains, gain=Lit(best[0].gain), epsilon=self.settings.epsilon)
+                said = Say(
+                    "split",
+                    feature=step.tied[0].name,
+                    where=where,
+                    gains=gains,
+                    gain=Lit(best[0].gain),
+                    epsilon=self.settings.epsilon,
+                )
                 asides = [Say("gain_tie", features=[feature.name for feature in step.tied[:8]])] * (len(best) > 1)
                 asides += [Say("no_gain")] * (best[0].gain == 0)
-                return Frame(said, "split", self.panels(step, self.partition(node, best[0]), self.scores(step.scores, best)), asides)
+                return Frame(
+                    said,
+                    "split",
+                    self.panels(step, self.partition(node, best[0]), self.scores(step.scores, best)),
+                    asides,
+                )
             case Closed():
                 gain = max((score.gain for score in step.scores), default=0)
-                said = Say(f"closed_{step.reason}", where=where, n=len(node.rows), label=classes[node.label], gain=gain, epsilon=self.settings.epsilon)
+                said = Say(
+                    f"closed_{step.reason}",
+                    where=where,
+                    n=len(node.rows),
+                    label=classes[node.label],
+                    gain=gain,
+                    epsilon=self.settings.epsilon,
+                )
                 at = "weak" if step.reason == "small_gain" else "leaf"
-                return Frame(said, at, self.panels(step, self.rows_at(node)), [Say("vote_tie")] * tied_classes(node.counts))
+                return Frame(
+                    said, at, self.panels(step, self.rows_at(node)), [Say("vote_tie")] * tied_classes(node.counts)
+                )
             case Grown():
                 said = Say("grown", leaves=len(node.leaves()), right=self.right(), n=len(self.rows))
                 return Frame(said, "done", self.panels(step, self.tree.rules()))
             case Followed():
                 assert node.test
                 feature = node.test.feature
-                said = Say("followed", query=list(self.asked.values())[:12], feature=feature.name, value=self.asked[feature], branch=answer(node.test, step.child.branch))
+                said = Say(
+                    "followed",
+                    query=list(self.asked.values())[:12],
+                    feature=feature.name,
+                    value=self.asked[feature],
+                    branch=answer(node.test, step.child.branch),
+                )
                 return Frame(said, "done", self.panels(step, self.tree.rules()))
             case Classified():
                 said = Say("classified", label=classes[step.label])
                 if node.test:
-                    said = Say("unseen", feature=node.test.feature.name, value=self.asked[node.test.feature], label=classes[step.label])
-                return Frame(said, "done", self.panels(step, self.tree.rules(lit=node)), [Say("vote_tie")] * tied_classes(node.counts))
+                    said = Say(
+                        "unseen",
+                        feature=node.test.feature.name,
+                        value=self.asked[node.test.feature],
+                        label=classes[step.label],
+                    )
+                return Frame(
+                    said,
+                    "done",
+                    self.panels(step, self.tree.rules(lit=node)),
+                    [Say("vote_tie")] * tied_classes(node.counts),
+                )
             case _:
                 assert_never(step)
 
@@ -168,7 +222,13 @@ class Id3Replay(Replay):
         columns = [c for c, feature in zip(data.roles.features, data.features, strict=True) if feature not in used][:8]
         shown = node.rows[: 30 if data.hand_sized else 12]
         rows = [
-            Row([data.roles.row_names[row], self.tree.label(int(data.y[row])), *(column.cells[row] for column in columns)])
+            Row(
+                [
+                    data.roles.row_names[row],
+                    self.tree.label(int(data.y[row])),
+                    *(column.cells[row] for column in columns),
+                ]
+            )
             for row in shown
         ]
         header = ["", data.roles.label and data.roles.label.name, *(column.name for column in columns)]
@@ -194,10 +254,18 @@ class Id3Replay(Replay):
     def thresholds(self, step: Scanned) -> Table:
         shown, top = nearby(len(step.gains), step.best[0]), step.gains.max() or 1
         rows = [
-            Row([threshold_text(step.thresholds[t]), Cell(step.gains[t], bar=step.gains[t] / top)], "focus" if t == step.best[0] else "")
+            Row(
+                [threshold_text(step.thresholds[t]), Cell(step.gains[t], bar=step.gains[t] / top)],
+                "focus" if t == step.best[0] else "",
+            )
             for t in shown
         ]
-        return Table(Say("thresholds", feature=step.feature.name), [Tex("t"), Tex("g(D, A, t)")], rows, excerpt(len(rows), len(step.gains)))
+        return Table(
+            Say("thresholds", feature=step.feature.name),
+            [Tex("t"), Tex("g(D, A, t)")],
+            rows,
+            excerpt(len(rows), len(step.gains)),
+        )
 
     def scores(self, scores: Sequence[Score], lit: Sequence[Score] = ()) -> Table:
         rows = [

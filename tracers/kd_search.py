@@ -77,23 +77,50 @@ class KdSearchReplay(Replay):
             case Measured(i=i, previous_radius2=before):
                 leaf = self.nodes(step.path)[-1].size == 1
                 said = Say("measured_leaf" if leaf else "measured", node=name(i), point=X[i])
-                sums = Say("distance", node=name(i), terms=squared_distance(self.query, X[i]), square=Lit(step.dist2), d=math.sqrt(step.dist2))
+                sums = Say(
+                    "distance",
+                    node=name(i),
+                    terms=squared_distance(self.query, X[i]),
+                    square=Lit(step.dist2),
+                    d=math.sqrt(step.dist2),
+                )
                 if before is None:
                     verdict = Say("first_best" if self.k == 1 else "room_left", k=self.k)
                 else:
-                    key = "closer" if step.accepted else "equally_far" if math.isclose(step.dist2, before, rel_tol=1e-12) else "farther"
+                    key = (
+                        "closer"
+                        if step.accepted
+                        else "equally_far"
+                        if math.isclose(step.dist2, before, rel_tol=1e-12)
+                        else "farther"
+                    )
                     verdict = Say(key, square=step.dist2, before=before, r=math.sqrt(step.radius2 or 0))
                 return Frame(said, "measure", panels, [sums, verdict])
             case Decided(path=(*_, i), axis=axis, radius2=radius2):
-                sizes = {"node": name(i), "far": name(step.far), "count": self.nodes((*step.path, step.far))[-1].size, "k": self.k}
+                sizes = {
+                    "node": name(i),
+                    "far": name(step.far),
+                    "count": self.nodes((*step.path, step.far))[-1].size,
+                    "k": self.k,
+                }
                 gap = {"l": axis + 1, "q": self.query[axis], "cut": Factor(X[i, axis]), "gap": step.gap}
                 if radius2 is None:
                     return Frame(Say("cross_unfilled", **sizes), "cross", panels)
                 sign = relation(step.gap**2, radius2) if step.crosses else Tex(r"\ge")
-                said = Say("cross" if step.crosses else "skip", relation=Lit(sign), r=math.sqrt(radius2), **sizes, **gap)
+                said = Say(
+                    "cross" if step.crosses else "skip", relation=Lit(sign), r=math.sqrt(radius2), **sizes, **gap
+                )
                 return Frame(said, "cross" if step.crosses else "skip", panels)
             case Found():
-                said = Say("found", nearest=self.plane.names(step.nearest), measured=step.measured, n=len(X), saved=len(X) - step.measured, square=step.radius2, r=Lit(math.sqrt(step.radius2 or 0)))
+                said = Say(
+                    "found",
+                    nearest=self.plane.names(step.nearest),
+                    measured=step.measured,
+                    n=len(X),
+                    saved=len(X) - step.measured,
+                    square=step.radius2,
+                    r=Lit(math.sqrt(step.radius2 or 0)),
+                )
                 return Frame(said, "done", panels, [Say("tied", points=self.plane.names(step.tied))] * bool(step.tied))
             case _:
                 assert_never(step)
@@ -112,7 +139,9 @@ class KdSearchReplay(Replay):
         if node.axis not in self.data.axes:
             return NOTHING
         x, y = self.plane.xy[node.i]
-        return np.array([[x, cell.bottom], [x, cell.top]] if node.axis == self.data.axes[0] else [[cell.left, y], [cell.right, y]])
+        return np.array(
+            [[x, cell.bottom], [x, cell.top]] if node.axis == self.data.axes[0] else [[cell.left, y], [cell.right, y]]
+        )
 
     def half(self, node: KdNode, cell: Box, child: KdNode) -> Box:
         if node.axis not in self.data.axes:
@@ -143,7 +172,13 @@ class KdSearchReplay(Replay):
         cutting = isinstance(step, Descended | Decided)
         ball = NOTHING if step.radius2 is None else circle(star[0], math.sqrt(step.radius2))
         marks = [
-            Area("skipped", apart(self.cell(self.nodes(path)).corners() for path in ruled_out[-60:]), "muted", 0.25, Say("ruled_out")),
+            Area(
+                "skipped",
+                apart(self.cell(self.nodes(path)).corners() for path in ruled_out[-60:]),
+                "muted",
+                0.25,
+                Say("ruled_out"),
+            ),
             Stroke("ball", ball, "model", 1.8, name=Say("ball")),
             Stroke("cut", self.cut(nodes[-1], self.cell(nodes)) if cutting else NOTHING, "focus", 3),
             Stroke("reach", reach, "ink", 1.5, dashed=True),
@@ -160,21 +195,51 @@ class KdSearchReplay(Replay):
         vertices, edges = [], []
         for node, below in shown.items():
             dimmed.update(child.i for child in below if node.i in dimmed)
-            state: State = "focus" if step.path[-1:] == (node.i,) else "good" if node.i in step.nearest else "dim" if node.i in dimmed else ""
-            cut = Say("cuts", axis=self.axis(node.axis), value=self.data.X[node.i, node.axis]) if node.size > 1 else Say("leaf")
+            state: State = (
+                "focus"
+                if step.path[-1:] == (node.i,)
+                else "good"
+                if node.i in step.nearest
+                else "dim"
+                if node.i in dimmed
+                else ""
+            )
+            cut = (
+                Say("cuts", axis=self.axis(node.axis), value=self.data.X[node.i, node.axis])
+                if node.size > 1
+                else Say("leaf")
+            )
             place = self.data.X[node.i] if self.data.hand_sized and self.plane.dimension <= 2 else None
-            lines = [Say("vertex", name=self.plane.name(node.i), place=place), cut if below or node.size == 1 else Say("folded", count=node.size - 1)]
+            lines = [
+                Say("vertex", name=self.plane.name(node.i), place=place),
+                cut if below or node.size == 1 else Say("folded", count=node.size - 1),
+            ]
             vertices.append(Vertex(node.i, lines, state, "model" if node.i in measured else None))
             for child in (node.left, node.right) if below else ():
                 # An unseen twin keeps an only child on its own side.
                 id = child.i if child else len(self.data.X) + node.i
                 vertices += [] if child else [Vertex(id, ["", ""], "hidden")]
-                edges.append(Edge(node.i, id, None, "hidden" if not child else "focus" if id in step.path else "dim" if id in dimmed else ""))
-        return Graph(Say("tree"), sorted(vertices, key=lambda vertex: vertex.id), sorted(edges, key=lambda edge: edge.source), note=Say("tree_note"))
+                edges.append(
+                    Edge(
+                        node.i,
+                        id,
+                        None,
+                        "hidden" if not child else "focus" if id in step.path else "dim" if id in dimmed else "",
+                    )
+                )
+        return Graph(
+            Say("tree"),
+            sorted(vertices, key=lambda vertex: vertex.id),
+            sorted(edges, key=lambda edge: edge.source),
+            note=Say("tree_note"),
+        )
 
     def memory(self, step: Step) -> Table:
         name = self.plane.name
-        best = [Say("at_distance", point=name(i), d=math.sqrt(d2)) for i, d2 in zip(step.nearest[:6], step.squared_distances, strict=False)]
+        best = [
+            Say("at_distance", point=name(i), d=math.sqrt(d2))
+            for i, d2 in zip(step.nearest[:6], step.squared_distances, strict=False)
+        ]
         saved = sum(self.nodes(path)[-1].size for path in step.skipped[: step.skips])
         rows: list[tuple[str, Value]] = [
             ("stack", [*map(name, step.path)] or "–"),
@@ -193,7 +258,9 @@ class KdSearchReplay(Replay):
                 return Row([name(step.i), step.dist2, math.sqrt(step.dist2), verdict])
             case Decided():
                 radius = math.inf if step.radius2 is None else math.sqrt(step.radius2)
-                return Row([Say("cross_line" if step.crosses else "skip_line", gap=step.gap, r=radius, far=name(step.far))])
+                return Row(
+                    [Say("cross_line" if step.crosses else "skip_line", gap=step.gap, r=radius, far=name(step.far))]
+                )
         return None
 
     def phase(self, step: Step) -> Say:
@@ -214,7 +281,11 @@ class KdSearchReplay(Replay):
             "tied_rows": np.add(end.tied, 1),
             "measured": end.measured,
         }
-        answer = {"nearest": [X[i] for i in end.nearest[:10]], "distance": result["distances"][:10], "measured": end.measured}
+        answer = {
+            "nearest": [X[i] for i in end.nearest[:10]],
+            "distance": result["distances"][:10],
+            "measured": end.measured,
+        }
         return Outcome("done", result, answer)
 
 

@@ -75,7 +75,11 @@ class KmeansReplay(Replay):
         self.backdrop = self.plane.backdrop()
         self.passes = {step.round: step for step in self.trace.steps if isinstance(step, Assigned)}
         self.moves = [step for step in self.trace.steps if isinstance(step, Moved)]
-        self.descent = [(s.round - 0.5 * isinstance(s, Assigned), float(s.sse)) for s in self.trace.steps if isinstance(s, Assigned | Moved | Converged)]
+        self.descent = [
+            (s.round - 0.5 * isinstance(s, Assigned), float(s.sse))
+            for s in self.trace.steps
+            if isinstance(s, Assigned | Moved | Converged)
+        ]
         self.sse_axes = Backdrop("sse", Box.around([(0, 0), *self.descent], 0.08), (Say("pass"), "SSE"))
         self.problem = Say("problem", n=len(data.X), k=self.k, start=Say(f"start_{self.init}"))
 
@@ -96,10 +100,19 @@ class KmeansReplay(Replay):
             case Seeded(chosen=(*_, i) as chosen, weights=weights):
                 said = Say("seeded_first" if weights is None else "seeded_any", x=name(i), m=centre(len(chosen) - 1))
                 if weights is not None and weights.any():
-                    said = Say("seeded", x=name(i), m=centre(len(chosen) - 1), weight=weights[i], sum=weights.sum(), chance=Lit(weights[i] / weights.sum()))
+                    said = Say(
+                        "seeded",
+                        x=name(i),
+                        m=centre(len(chosen) - 1),
+                        weight=weights[i],
+                        sum=weights.sum(),
+                        chance=Lit(weights[i] / weights.sum()),
+                    )
                 return Frame(said, "start", [[self.picture(X[list(chosen)], 0, None, [i])], [self.chances(step)]])
             case Started():
-                listed = joined(r", \qquad ", (Tex("@m = @at", m=centre(j), at=at) for j, at in enumerate(step.centres)), 6)
+                listed = joined(
+                    r", \qquad ", (Tex("@m = @at", m=centre(j), at=at) for j, at in enumerate(step.centres)), 6
+                )
                 said = Say("started", k=self.k, start=Say(f"start_{self.init}"), centres=listed)
                 return Frame(said, "start", [[self.picture(step.centres, 0, None)], [self.centres(step.centres, None)]])
             case PointAssigned(i=i, nearest=(winner, *others)):
@@ -109,7 +122,13 @@ class KmeansReplay(Replay):
                 said = Say(key, x=name(i), m=centre(winner), G=group(winner), old=group(int(before[i])))
                 closest = sorted(np.argsort(step.squared_distances, kind="stable")[:3].tolist())
                 sums = [
-                    Say("distance", x=name(i), m=centre(j), terms=squared_distance(X[i], done.centres[j]), value=Lit(value) if j == winner else value)
+                    Say(
+                        "distance",
+                        x=name(i),
+                        m=centre(j),
+                        terms=squared_distance(X[i], done.centres[j]),
+                        value=Lit(value) if j == winner else value,
+                    )
                     for j, value in zip(closest, step.squared_distances[closest], strict=True)
                 ]
                 labels = np.where(np.arange(len(X)) <= i, done.labels, before)
@@ -121,11 +140,23 @@ class KmeansReplay(Replay):
                 key = "all_assigned" if step.previous_labels is None else "reassigned" if step.changed else "unchanged"
                 said = Say(key, changed=step.changed, round=step.round)
                 picture = self.picture(step.centres, step.round - 1, step.labels, before=step.previous_labels)
-                return Frame(said, "test", [[picture], [self.distances(step, None)]], [Say("sse", terms=total(own), sse=Lit(step.sse))])
+                return Frame(
+                    said,
+                    "test",
+                    [[picture], [self.distances(step, None)]],
+                    [Say("sse", terms=total(own), sse=Lit(step.sse))],
+                )
             case Moved():
                 empty = np.flatnonzero(step.sizes == 0).tolist()
                 means = [
-                    Say("mean", m=centre(j), size=step.sizes[j], terms=self.sum_of(step.labels, j), sum=step.sums[j], at=Lit(step.centres[j]))
+                    Say(
+                        "mean",
+                        m=centre(j),
+                        size=step.sizes[j],
+                        terms=self.sum_of(step.labels, j),
+                        sum=step.sums[j],
+                        at=Lit(step.centres[j]),
+                    )
                     for j in np.flatnonzero(step.sizes)[:3].tolist()
                 ]
                 asides = [*[Say("emptied", groups=[*map(group, empty)])] * bool(empty), *means]
@@ -133,13 +164,19 @@ class KmeansReplay(Replay):
             case Converged():
                 said = Say("converged", round=step.round, terms=total(step.cluster_sse), sse=Lit(step.sse))
                 unused = self.k - len(np.unique(step.labels))
-                return Frame(said, "done", self.summary(step), [Say("fewer_clusters", count=self.k - unused)] * bool(unused))
+                return Frame(
+                    said, "done", self.summary(step), [Say("fewer_clusters", count=self.k - unused)] * bool(unused)
+                )
             case _:
                 assert_never(step)
 
     def sum_of(self, labels: Vector, cluster: int) -> Value:
         rows = np.flatnonzero(labels == cluster)
-        return total(map(self.plane.name, rows), 6) if self.data.hand_sized else Tex(r"\sum_{x_i \in @G} x_i", G=group(cluster))
+        return (
+            total(map(self.plane.name, rows), 6)
+            if self.data.hand_sized
+            else Tex(r"\sum_{x_i \in @G} x_i", G=group(cluster))
+        )
 
     def picture(
         self,
@@ -157,7 +194,13 @@ class KmeansReplay(Replay):
         every = -(-len(plane.xy) // COLOURED_POINTS)
         marks: list[Mark] = [
             Stroke("trails", trails, "muted", 1.5, name=Say("trail")),
-            Stroke("spokes", NOTHING if spokes is None else apart([plane.xy[spokes], site] for site in sites), "ink", 1.2, True),
+            Stroke(
+                "spokes",
+                NOTHING if spokes is None else apart([plane.xy[spokes], site] for site in sites),
+                "ink",
+                1.2,
+                True,
+            ),
         ]
         for j, site in enumerate(sites):
             if plane.dimension <= 2:
@@ -193,7 +236,11 @@ class KmeansReplay(Replay):
         shown, whole, top = nearby(size, step.chosen[-1], 12), weights.sum(), weights.max()
         rows = [
             Row(
-                [self.plane.name(i), None if step.weights is None else step.weights[i], Cell(weights[i] / whole, bar=float(weights[i] / top))],
+                [
+                    self.plane.name(i),
+                    None if step.weights is None else step.weights[i],
+                    Cell(weights[i] / whole, bar=float(weights[i] / top)),
+                ],
                 "focus" if i == step.chosen[-1] else "",
             )
             for i in shown
@@ -202,7 +249,13 @@ class KmeansReplay(Replay):
 
     def centres(self, centres: Matrix, labels: Vector | None) -> Table:
         rows = [
-            Row([Cell(centre(j), role=j), Cell(at, "wrap"), Cell(None if labels is None else self.members(labels, j), "wrap")])
+            Row(
+                [
+                    Cell(centre(j), role=j),
+                    Cell(at, "wrap"),
+                    Cell(None if labels is None else self.members(labels, j), "wrap"),
+                ]
+            )
             for j, at in enumerate(centres)
         ]
         return Table(Say("centres"), ["", Say("centre"), Say("members")], rows)
@@ -236,8 +289,16 @@ class KmeansReplay(Replay):
     def finish(self) -> Outcome:
         end = self.trace.steps[-1]
         clusters = [np.flatnonzero(end.labels == j) + 1 for j in range(self.k)]
-        result = {"labels": end.labels + 1, "clusters": clusters, "centres": end.centres, "sse": end.sse, "passes": end.round}
-        return Outcome("done", result, {"clusters": self.clusters(end.labels), "centres": list(end.centres), "sse": end.sse})
+        result = {
+            "labels": end.labels + 1,
+            "clusters": clusters,
+            "centres": end.centres,
+            "sse": end.sse,
+            "passes": end.round,
+        }
+        return Outcome(
+            "done", result, {"clusters": self.clusters(end.labels), "centres": list(end.centres), "sse": end.sse}
+        )
 
 
 LESSON = Lesson(POINTS, Settings, KmeansReplay)

@@ -26,7 +26,21 @@ from algorithms.pagerank import (
 from inputs import limits
 from inputs.kinds.links import LINKS, Links
 from inputs.settings import Amount, Choice, setting
-from tracers.kit.frame import Backdrop, Block, Cell, Edge, Frame, Graph, Matrices, Panel, Plot, Row, Table, Vertex, excerpt
+from tracers.kit.frame import (
+    Backdrop,
+    Block,
+    Cell,
+    Edge,
+    Frame,
+    Graph,
+    Matrices,
+    Panel,
+    Plot,
+    Row,
+    Table,
+    Vertex,
+    excerpt,
+)
 from tracers.kit.geometry import Box
 from tracers.kit.lesson import Lesson, Outcome, Replay
 from tracers.kit.marks import Dots, Stroke
@@ -83,7 +97,14 @@ class PagerankReplay(Replay):
         match step:
             case ColumnFilled(j=j):
                 key = "column" if step.targets else "dead_end_spread" if self.M.spread else "dead_end_leak"
-                said = Say(key, page=names[j], targets=self.some(step.targets), count=len(step.targets), n=self.n, entry=Lit(step.entry))
+                said = Say(
+                    key,
+                    page=names[j],
+                    targets=self.some(step.targets),
+                    count=len(step.targets),
+                    n=self.n,
+                    entry=Lit(step.entry),
+                )
                 graph = self.graph(None, j, {(j, i): step.entry for i in step.targets})
                 return Frame(said, "matrix", [[graph], [self.filling(step)]], [Say("self_link")] * (j in step.targets))
             case Started():
@@ -101,12 +122,35 @@ class PagerankReplay(Replay):
                 inflow = total([*terms, *[step.spilled] * bool(step.spilled)], 6)
                 target = Tex("@R(@page)", R=Symbol("y", step.t) if self.power else self.vector(step.t), page=names[i])
                 key = "sum_undamped" if d == 1 else "sum_power" if self.power else "sum"
-                sums = Say(key, target=target, previous=self.vector(step.t - 1), page=names[i], d=d, inflow=inflow, teleport=iteration.teleport, value=Lit(step.value))
-                graph = self.graph(previous, i, {(j, i): flow for j, flow in zip(step.sources, step.flows, strict=True)})
-                return Frame(said, "power" if self.power else "multiply", [[graph], [self.product(iteration, i), self.convergence(step.t - 1)]], [*[Say("spilled", share=step.spilled)] * bool(step.spilled), sums])
+                sums = Say(
+                    key,
+                    target=target,
+                    previous=self.vector(step.t - 1),
+                    page=names[i],
+                    d=d,
+                    inflow=inflow,
+                    teleport=iteration.teleport,
+                    value=Lit(step.value),
+                )
+                graph = self.graph(
+                    previous, i, {(j, i): flow for j, flow in zip(step.sources, step.flows, strict=True)}
+                )
+                return Frame(
+                    said,
+                    "power" if self.power else "multiply",
+                    [[graph], [self.product(iteration, i), self.convergence(step.t - 1)]],
+                    [*[Say("spilled", share=step.spilled)] * bool(step.spilled), sums],
+                )
             case Iterated():
                 i = largest(np.abs(step.R - step.previous))[0]
-                said = Say("scaled" if self.power else "iterated", t=step.t, R=Lit(step.R), y=step.y, scale=step.scale, total=step.R.sum())
+                said = Say(
+                    "scaled" if self.power else "iterated",
+                    t=step.t,
+                    R=Lit(step.R),
+                    y=step.y,
+                    scale=step.scale,
+                    total=step.R.sum(),
+                )
                 test = Say(
                     "close_enough" if step.change < self.tolerance else "still_moving",
                     page=names[i],
@@ -115,7 +159,9 @@ class PagerankReplay(Replay):
                     change=float(step.change),
                     tolerance=self.tolerance,
                 )
-                return Frame(said, "test", [[self.graph(step.R)], [self.product(step, None), self.convergence(step.t)]], [test])
+                return Frame(
+                    said, "test", [[self.graph(step.R)], [self.product(step, None), self.convergence(step.t)]], [test]
+                )
             case Converged():
                 ranks = step.R if step.limit is None else step.limit
                 said = Say("converged_power" if self.power else "converged", t=step.t, R=step.R)
@@ -125,9 +171,17 @@ class PagerankReplay(Replay):
                     *[Say("leaked", total=ranks.sum())] * (not math.isclose(ranks.sum(), 1)),
                     *[Say("not_unique")] * (step.unique is False),
                 ]
-                return Frame(said, "done", [[self.graph(ranks)], [self.ranking(ranks), self.convergence(step.t)]], asides)
+                return Frame(
+                    said, "done", [[self.graph(ranks)], [self.ranking(ranks), self.convergence(step.t)]], asides
+                )
             case Cycled():
-                said = Say("cycled", period=step.period, now=self.vector(step.t), then=self.vector(step.t - step.period), R=step.R)
+                said = Say(
+                    "cycled",
+                    period=step.period,
+                    now=self.vector(step.t),
+                    then=self.vector(step.t - step.period),
+                    R=step.R,
+                )
                 return Frame(said, "test", [[self.graph(step.R)], [self.ranking(step.R), self.convergence(step.t)]])
             case _:
                 assert_never(step)
@@ -157,9 +211,16 @@ class PagerankReplay(Replay):
     def filling(self, step: ColumnFilled) -> Panel:
         if self.start.M is None:
             rows = [Row([self.names[i], step.entry]) for i in step.targets[:30]]
-            return Table(Say("column_of", page=self.names[step.j]), [Say("page"), Tex("m_{ij}")], rows, excerpt(len(rows), len(step.targets)))
+            return Table(
+                Say("column_of", page=self.names[step.j]),
+                [Say("page"), Tex("m_{ij}")],
+                rows,
+                excerpt(len(rows), len(step.targets)),
+            )
         entries = [[value if j <= step.j else None for j, value in enumerate(row)] for row in self.start.M]
-        return Matrices(Say("transition"), [self.block(Tex("M"), entries, ((i, step.j) for i in range(self.n)))], Say("reading_M"))
+        return Matrices(
+            Say("transition"), [self.block(Tex("M"), entries, ((i, step.j) for i in range(self.n)))], Say("reading_M")
+        )
 
     def damped(self, step: Started) -> Panel:
         if step.M is None:
@@ -175,12 +236,24 @@ class PagerankReplay(Replay):
         after = Symbol("y", step.t) if self.power else self.vector(step.t)
         if self.n > MATRIX_PAGES:
             shown = sorted({*self.drawn, *([] if row is None else [row])})
-            rows = [Row([self.names[i], step.previous[i], step.y[i] if i <= last else None], "focus" if i == row else "") for i in shown]
-            return Table(Say("iteration", t=step.t), [Say("page"), self.vector(step.t - 1), after], rows, excerpt(len(rows), self.n))
+            rows = [
+                Row([self.names[i], step.previous[i], step.y[i] if i <= last else None], "focus" if i == row else "")
+                for i in shown
+            ]
+            return Table(
+                Say("iteration", t=step.t),
+                [Say("page"), self.vector(step.t - 1), after],
+                rows,
+                excerpt(len(rows), self.n),
+            )
         matrix, name = (self.start.A, "A") if self.power else (self.start.dM, "dM" if self.d < 1 else "M")
         terms: list[Value] = [
             Block(Tex(name), matrix, frozenset((last, j) for j in range(self.n)), row_names=self.names),
-            Block(self.vector(step.t - 1), step.previous[:, None], frozenset((j, 0) for j in range(self.n) if row is not None)),
+            Block(
+                self.vector(step.t - 1),
+                step.previous[:, None],
+                frozenset((j, 0) for j in range(self.n) if row is not None),
+            ),
             *([] if self.power or self.d == 1 else ["+", step.teleport]),
             "=",
             Block(after, [[value if i <= last else "?"] for i, value in enumerate(step.y)], frozenset([(last, 0)])),
@@ -191,7 +264,10 @@ class PagerankReplay(Replay):
         so_far = [(time, R) for time, R in self.history if time <= t]
         so_far = so_far[: -1 : len(so_far) // 100 + 1] + so_far[-1:]
         paths = [[(time, float(R[i])) for time, R in so_far] for i in self.listed]
-        marks = [Stroke(f"page-{i}", path, tone, name=self.names[i]) for tone, (i, path) in enumerate(zip(self.listed, paths, strict=True))]
+        marks = [
+            Stroke(f"page-{i}", path, tone, name=self.names[i])
+            for tone, (i, path) in enumerate(zip(self.listed, paths, strict=True))
+        ]
         return Plot(Say("convergence"), self.axes, [*marks, Dots("now", [path[-1] for path in paths], "ink", size=5)])
 
     def ranking(self, R: Vector) -> Table:
@@ -216,7 +292,13 @@ class PagerankReplay(Replay):
         if isinstance(end, Cycled):
             return Outcome("diverged", {"nodes": self.names, "period": end.period})
         ranks = end.R if end.limit is None else end.limit
-        result = {"nodes": self.names, "ranks": ranks, "total": ranks.sum(), "iterations": end.t, "last_iterate": end.R.astype(float)}
+        result = {
+            "nodes": self.names,
+            "ranks": ranks,
+            "total": ranks.sum(),
+            "iterations": end.t,
+            "last_iterate": end.R.astype(float),
+        }
         leaders = joined(r",\ ", (Tex("@page: @rank", page=self.names[i], rank=ranks[i]) for i in self.order[:3]))
         return Outcome("done", result, {"ranks": ranks if self.data.hand_sized else leaders, "iterations": end.t})
 

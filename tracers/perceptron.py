@@ -43,7 +43,9 @@ class PerceptronReplay(Replay):
             if not set(listed) <= set(data.roles.row_names):
                 raise InputError("bad_order", text=quoted(settings.order))
             self.rule, self.dictated = "dictated", [data.roles.row_names.index(name) for name in listed]
-        steps = algorithm.perceptron(data.X, data.y, self.eta, orders.get(self.rule) or algorithm.dictated(self.dictated))
+        steps = algorithm.perceptron(
+            data.X, data.y, self.eta, orders.get(self.rule) or algorithm.dictated(self.dictated)
+        )
         self.trace = record(steps, data.hand_sized, len(data.X), Updated, Separated | Bounded | Inseparable)
         self.problem = Say("problem", n=len(data.X), eta=self.eta)
         self.plane = Plane(data, self.places_of_lines() if data.hand_sized else ())
@@ -53,7 +55,9 @@ class PerceptronReplay(Replay):
         """Where each line passes nearest the data, if that is near enough to bring into view."""
         X = self.data.X.astype(float)
         middle, reach = X.mean(axis=0), 1.5 * np.ptp(X, axis=0).max()
-        lines = [(s.w.astype(float), float(s.b)) for s in self.trace.steps[:100] if isinstance(s, Updated) and s.w.any()]
+        lines = [
+            (s.w.astype(float), float(s.b)) for s in self.trace.steps[:100] if isinstance(s, Updated) and s.w.any()
+        ]
         offsets = [w * (w @ middle + b) / (w @ w) for w, b in lines]
         return [middle - offset for offset in offsets if np.abs(offset).max() <= reach]
 
@@ -94,17 +98,27 @@ class PerceptronReplay(Replay):
                 said = Say("separated", least=step.margins.min(), line=linear(step.w, step.b), **state)
                 return Frame(said, "stop", self.panels(step))
             case Bounded(novikoff=bound):
-                said = Say("bounded", k=step.k, best=bound.direction, R=bound.R2, gamma=bound.gamma2, bound=Lit(bound.bound))
-                widest = self.plane.line("other", bound.direction[:-1], bound.direction[-1], "good", True, Say("widest"))
+                said = Say(
+                    "bounded", k=step.k, best=bound.direction, R=bound.R2, gamma=bound.gamma2, bound=Lit(bound.bound)
+                )
+                widest = self.plane.line(
+                    "other", bound.direction[:-1], bound.direction[-1], "good", True, Say("widest")
+                )
                 return Frame(said, "stop", [[self.picture(step, None, widest)], [self.growth(step)]])
             case Inseparable(overlap=overlap):
-                sides = [[(i, a) for i, a in zip(overlap.rows, overlap.weights, strict=True) if y[i] == s] for s in (1, -1)]
+                sides = [
+                    [(i, a) for i, a in zip(overlap.rows, overlap.weights, strict=True) if y[i] == s] for s in (1, -1)
+                ]
                 positive, negative = (total(Tex(r"@a \, @x", a=a, x=name(i)) for i, a in side) for side in sides)
                 shared = self.plane.project(overlap.point)
                 spokes = Stroke("other", apart([shared[0], self.plane.xy[i]] for i in overlap.rows), "bad", 1.3, True)
-                picture = self.picture(step, None, spokes, Dots("shared", shared, "bad", "star", 16, name=Say("shared")))
+                picture = self.picture(
+                    step, None, spokes, Dots("shared", shared, "bad", "star", 16, name=Say("shared"))
+                )
                 said = Say("inseparable", positive=positive, negative=negative, point=Lit(overlap.point))
-                seen = Say("gave_up", k=step.k) if step.repeats is None else Say("repeats", k=step.k, earlier=step.repeats)
+                seen = (
+                    Say("gave_up", k=step.k) if step.repeats is None else Say("repeats", k=step.k, earlier=step.repeats)
+                )
                 return Frame(said, "stop", [[picture], [self.margins(step, None)]], [seen])
             case _:
                 assert_never(step)

@@ -50,7 +50,13 @@ def held_out(data: Cases, named: Sequence[str] | None) -> Vector:
 
 class RepReplay(Replay):
     widths = (11, 8)
-    header = ((Say("node"), 3.6), (Say("subtree"), 1.5), (Say("leaf"), 1), (Say("decision"), 1.6), (Say("accuracy"), 1.8))
+    header = (
+        (Say("node"), 3.6),
+        (Say("subtree"), 1.5),
+        (Say("leaf"), 1),
+        (Say("decision"), 1.6),
+        (Say("accuracy"), 1.8),
+    )
 
     def __init__(self, data: Cases | CountTree, settings: Settings) -> None:
         self.data, self.ties = data, settings.ties
@@ -62,16 +68,22 @@ class RepReplay(Replay):
             validating = held_out(data, settings.validation)
             if validating.all() or not validating.any():
                 raise InputError("no_validation_rows")
-            growth = grow(data.features, data.y, np.flatnonzero(~validating), Rules(by_priority(data, settings.priority)))
+            growth = grow(
+                data.features, data.y, np.flatnonzero(~validating), Rules(by_priority(data, settings.priority))
+            )
             self.tree = TreeView(deque(in_time(within_depth(growth)), 1)[0].node, data.classes)
             self.reached = route(self.tree.root, np.flatnonzero(validating))
-            self.held = {id: np.bincount(data.y[rows], minlength=len(data.classes)) for id, rows in self.reached.items()}
+            self.held = {
+                id: np.bincount(data.y[rows], minlength=len(data.classes)) for id, rows in self.reached.items()
+            }
             source = "thirds" if settings.validation is None and data.held_out is None else "grown"
         root = self.tree.root
         self.size = int(self.held[root.id].sum())
         steps = reduced_error_pruning(root, self.held, settings.ties == "prune")
         self.trace = record(steps, data.hand_sized or len(bottom_up(root)) <= 40, 100, Decided, Finished)
-        self.problem = Say(f"problem_{source}", training=root.counts.sum(), validation=self.size, ties=Say(f"ties_{self.ties}"))
+        self.problem = Say(
+            f"problem_{source}", training=root.counts.sum(), validation=self.size, ties=Say(f"ties_{self.ties}")
+        )
 
     def frame(self, step: Step) -> Frame:
         node, where = step.node, self.tree.name(step.node)
@@ -93,9 +105,19 @@ class RepReplay(Replay):
                 return Frame(said, "start" if isinstance(step, Started) else "done", self.panels(step, table))
             case AsSubtree():
                 said = Say("as_subtree", where=where, n=reaching, errors=errors, sum=Lit(step.errors_subtree))
-                return Frame(said, "subtree", self.panels(step, self.as_subtree(step), self.errors(Say("as_a_leaf"), [])))
+                return Frame(
+                    said, "subtree", self.panels(step, self.as_subtree(step), self.errors(Say("as_a_leaf"), []))
+                )
             case AsLeaf():
-                said = Say("as_leaf", label=label, votes=node.counts[node.label], training=node.counts.sum(), n=reaching, right=reaching - step.errors_leaf, errors=Lit(step.errors_leaf))
+                said = Say(
+                    "as_leaf",
+                    label=label,
+                    votes=node.counts[node.label],
+                    training=node.counts.sum(),
+                    n=reaching,
+                    right=reaching - step.errors_leaf,
+                    errors=Lit(step.errors_leaf),
+                )
                 tables = self.as_subtree(step), self.errors(Say("as_a_leaf"), [node])
                 return Frame(said, "leaf", self.panels(step, *tables), [Say("vote_tie")] * tied_classes(node.counts))
             case Decided():
@@ -116,7 +138,9 @@ class RepReplay(Replay):
                     ifPruned=Say("if_pruned"),
                 )
                 tables = self.as_subtree(step), self.errors(Say("as_a_leaf"), [node])
-                return Frame(said, "decide", self.panels(step, *tables), [*[Say("no_evidence")] * (reaching == 0), sums])
+                return Frame(
+                    said, "decide", self.panels(step, *tables), [*[Say("no_evidence")] * (reaching == 0), sums]
+                )
             case _:
                 assert_never(step)
 
@@ -130,7 +154,13 @@ class RepReplay(Replay):
             states = {step.node.id: "focus"}
         title = Say("tree", accuracy=step.accuracy)
         if isinstance(step, Decided):
-            title = Say("tree_decided", leaf=step.errors_leaf, relation=relation(step.errors_leaf, step.errors_subtree), subtree=step.errors_subtree, decision=decision(step))
+            title = Say(
+                "tree_decided",
+                leaf=step.errors_leaf,
+                relation=relation(step.errors_leaf, step.errors_subtree),
+                subtree=step.errors_subtree,
+                decision=decision(step),
+            )
         return [[self.tree.graph(title, step.node, states, step.pruned)], tables]
 
     def as_subtree(self, step: Step) -> Table:
@@ -146,7 +176,14 @@ class RepReplay(Replay):
             return Cell(shown, "dim" if count == 0 else "good" if label == leaf.label else "bad")
 
         rows = [
-            Row([Cell(self.tree.name(leaf, 1), "wrap"), self.tree.label(leaf.label), *(arrivals(leaf, label) for label in labels), errors_as_leaf(leaf, self.held)])
+            Row(
+                [
+                    Cell(self.tree.name(leaf, 1), "wrap"),
+                    self.tree.label(leaf.label),
+                    *(arrivals(leaf, label) for label in labels),
+                    errors_as_leaf(leaf, self.held),
+                ]
+            )
             for leaf in leaves[:30]
         ]
         header = [Say("leaf"), Say("says"), *(Say("truly", label=name) for name in self.data.classes), Say("errors")]

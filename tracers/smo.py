@@ -65,7 +65,9 @@ class SmoReplay(Replay):
         self.by_the_book = settings.pairs == "book" or (settings.pairs == "auto" and data.hand_sized)
         steps = smo(X, y, settings.C, self.kernel, float(settings.tolerance), self.by_the_book, first)
         self.trace = record(steps, data.hand_sized, 3 * len(X), Updated, Settled | Converged)
-        self.descent = [(s.round, float(s.state.objective)) for s in self.trace.steps if isinstance(s, Started | Updated)]
+        self.descent = [
+            (s.round, float(s.state.objective)) for s in self.trace.steps if isinstance(s, Started | Updated)
+        ]
         self.descent_axes = Backdrop("objective", Box.around(self.descent, 0.08), (Say("round"), "W"))
         self.square = Box(0, 1, 0, 1)
         outline = Stroke("box", self.square.corners()[[0, 1, 2, 3, 0]], "muted", 1.5)
@@ -85,23 +87,52 @@ class SmoReplay(Replay):
             case Checked(i=i):
                 kind = "zero" if state.alpha[i] == 0 else "full" if float(state.alpha[i]) == float(C) else "free"
                 said = Say(f"violates_{kind}", x=name(i), i=self.index(i))
-                sums = Say("violation", i=self.index(i), x=name(i), yE=product(y[i], state.E[i]), margin=y[i] * state.E[i] + 1, violation=Lit(state.violation[i]))
+                sums = Say(
+                    "violation",
+                    i=self.index(i),
+                    x=name(i),
+                    yE=product(y[i], state.E[i]),
+                    margin=y[i] * state.E[i] + 1,
+                    violation=Lit(state.violation[i]),
+                )
                 asides = [
-                    *[Say("free_first")] * (self.by_the_book and kind == "free" and state.violation[i] < state.violation.max()),
+                    *[Say("free_first")]
+                    * (self.by_the_book and kind == "free" and state.violation[i] < state.violation.max()),
                     *[Say("passed_over", count=step.passed_over)] * bool(step.passed_over),
-                    *[Say("tie" if i == step.tied[0] else "tie_chosen", points=self.plane.names(step.tied))] * (len(step.tied) > 1),
+                    *[Say("tie" if i == step.tied[0] else "tie_chosen", points=self.plane.names(step.tied))]
+                    * (len(step.tied) > 1),
                 ]
                 return Frame(said, "first", self.panels(step, i), [*asides, sums])
             case Paired(i=i, j=j):
-                key = "paired_steepest" if not self.by_the_book else "paired" if step.stuck is None else "paired_instead"
-                said = Say(key, x=name(j), stuck=name(step.stuck or 0), **self.pair(step), gap=Lit(abs(state.E[i] - state.E[j])))
+                key = (
+                    "paired_steepest" if not self.by_the_book else "paired" if step.stuck is None else "paired_instead"
+                )
+                said = Say(
+                    key,
+                    x=name(j),
+                    stuck=name(step.stuck or 0),
+                    **self.pair(step),
+                    gap=Lit(abs(state.E[i] - state.E[j])),
+                )
                 tie = [Say("tie", points=self.plane.names(step.tied))] * (len(step.tied) > 1 and step.stuck is None)
                 return Frame(said, "second", self.panels(step, i, j), tie)
             case Bounded(move=move):
-                said = Say("bounded_same" if y[move.i] == y[move.j] else "bounded_opposite", **self.pair(step), C=C, L=Lit(move.L), H=Lit(move.H))
+                said = Say(
+                    "bounded_same" if y[move.i] == y[move.j] else "bounded_opposite",
+                    **self.pair(step),
+                    C=C,
+                    L=Lit(move.L),
+                    H=Lit(move.H),
+                )
                 return Frame(said, "bounds", self.panels(step, move.i, move.j))
             case Unclipped(move=move):
-                slots = {"Kii": move.K[0], "Kjj": move.K[1], "Kij": Factor(move.K[2]), "eta": move.eta, **self.pair(step)}
+                slots = {
+                    "Kii": move.K[0],
+                    "Kjj": move.K[1],
+                    "Kij": Factor(move.K[2]),
+                    "eta": move.eta,
+                    **self.pair(step),
+                }
                 slope = y[move.j] * (state.E[move.i] - state.E[move.j])
                 said = Say("flat", slope=slope, end=Tex("H" if slope > 0 else "L"), **slots)
                 if move.unclipped is not None:
@@ -109,9 +140,23 @@ class SmoReplay(Replay):
                 return Frame(said, "solve", self.panels(step, move.i, move.j))
             case Clipped(move=move):
                 wanted = move.unclipped
-                key = "to_end" if wanted is None else "too_high" if wanted > move.H else "too_low" if wanted < move.L else "inside"
+                key = (
+                    "to_end"
+                    if wanted is None
+                    else "too_high"
+                    if wanted > move.H
+                    else "too_low"
+                    if wanted < move.L
+                    else "inside"
+                )
                 said = Say(key, wanted=wanted, L=move.L, H=move.H, j=self.index(move.j), value=Lit(move.clipped))
-                partner = Say("partner", **self.pair(step), sign=Factor(y[move.i] * y[move.j]), value=move.clipped, first=Lit(move.first))
+                partner = Say(
+                    "partner",
+                    **self.pair(step),
+                    sign=Factor(y[move.i] * y[move.j]),
+                    value=move.clipped,
+                    first=Lit(move.first),
+                )
                 return Frame(said, "clip", self.panels(step, move.i, move.j), [partner])
             case Updated(move=move):
                 return Frame(self.new_b(step), "update", self.panels(step, move.i, move.j), self.new_error(step))
@@ -119,7 +164,12 @@ class SmoReplay(Replay):
                 said = Say("settled", lower=name(lower), upper=name(upper), low=low, high=Factor(high), b=Lit(state.b))
                 return Frame(said, "done", self.panels(step, lower, upper))
             case Converged():
-                said = Say("converged", tolerance=float(self.settings.tolerance), support=self.plane.names(step.support), count=len(step.support))
+                said = Say(
+                    "converged",
+                    tolerance=float(self.settings.tolerance),
+                    support=self.plane.names(step.support),
+                    count=len(step.support),
+                )
                 weights = [(i, state.alpha[i] * y[i]) for i in step.support]
                 if self.settings.kernel == "linear":
                     terms = total((Tex(r"@a \times @x", a=Factor(a), x=self.data.X[i]) for i, a in weights), 4)
@@ -147,10 +197,20 @@ class SmoReplay(Replay):
 
     def new_b(self, step: Updated) -> Say:
         move, old, new, y = step.move, step.before, step.state, self.data.y
-        free = [row for row in (move.i, move.j) if 0 < new.alpha[row] and float(new.alpha[row]) < float(self.settings.C)]
+        free = [
+            row for row in (move.i, move.j) if new.alpha[row] > 0 and float(new.alpha[row]) < float(self.settings.C)
+        ]
         di, dj = (y[row] * (new.alpha[row] - old.alpha[row]) for row in (move.i, move.j))
         Kii, Kjj, Kij = move.K
-        slots = {"i": self.index(move.i), "j": self.index(move.j), "di": di, "dj": dj, "old": old.b, "b": Lit(new.b), "W": new.objective}
+        slots = {
+            "i": self.index(move.i),
+            "j": self.index(move.j),
+            "di": di,
+            "dj": dj,
+            "old": old.b,
+            "b": Lit(new.b),
+            "W": new.objective,
+        }
         first = Tex("@E - @p - @q", E=Factor(old.E[move.i]), p=product(di, Kii), q=product(dj, Kij))
         second = Tex("@E - @p - @q", E=Factor(old.E[move.j]), p=product(di, Kij), q=product(dj, Kjj))
         if not free:
@@ -162,7 +222,10 @@ class SmoReplay(Replay):
         move, old, new, X = step.move, step.before, step.state, self.data.X
         t = next((row for row in range(len(X)) if row not in (move.i, move.j)), move.j)
         K = self.kernel(X[[t]].astype(new.E.dtype), X[[move.i, move.j]].astype(new.E.dtype))[0]
-        p, q = (product(self.data.y[row] * (new.alpha[row] - old.alpha[row]), k) for row, k in zip((move.i, move.j), K, strict=True))
+        p, q = (
+            product(self.data.y[row] * (new.alpha[row] - old.alpha[row]), k)
+            for row, k in zip((move.i, move.j), K, strict=True)
+        )
         indices = {"t": self.index(t), "i": self.index(move.i), "j": self.index(move.j)}
         return [Say("errors", old=old.E[t], p=p, q=q, shift=Factor(new.b - old.b), new=new.E[t], **indices)]
 
@@ -191,7 +254,11 @@ class SmoReplay(Replay):
             g = decision(self.data.X, self.data.y, self.kernel, state)
             middle, *edges = level_curves(plane.box.grown(1.5), lambda xy: g(plane.lift(xy)), (0, 1, -1))
             sides = []
-        return [*sides, Stroke("boundary", middle, "model", 2.5, name=names[0]), Stroke("margins", apart(edges), "model", 1.2, True, names[1])]
+        return [
+            *sides,
+            Stroke("boundary", middle, "model", 2.5, name=names[0]),
+            Stroke("margins", apart(edges), "model", 1.2, True, names[1]),
+        ]
 
     def table(self, step: Step, focus: tuple[int, ...]) -> Table:
         state, y = step.state, self.data.y
@@ -204,7 +271,9 @@ class SmoReplay(Replay):
                     state.alpha[i],
                     state.E[i],
                     y[i] * state.E[i] + 1,
-                    Cell(state.violation[i], "bad") if state.violation[i] > self.settings.tolerance else Cell("✓", "good"),
+                    Cell(state.violation[i], "bad")
+                    if state.violation[i] > self.settings.tolerance
+                    else Cell("✓", "good"),
                 ],
                 "focus" if i in focus else "",
             )
@@ -226,7 +295,13 @@ class SmoReplay(Replay):
         wanted = [] if isinstance(step, Bounded) or move.unclipped is None else [at(move.unclipped)]
         names = [Symbol("α", self.index(move.i)), Symbol("α", self.index(move.j)), "0", "C", "C"]
         marks = [
-            Dots("axes", [(0.5, -0.17), (-0.2, 0.5), (-0.12, -0.15), (1, -0.17), (-0.15, 1)], "muted", "none", labels=names),
+            Dots(
+                "axes",
+                [(0.5, -0.17), (-0.2, 0.5), (-0.12, -0.15), (1, -0.17), (-0.15, 1)],
+                "muted",
+                "none",
+                labels=names,
+            ),
             Stroke("line", [at(-C), at(2 * C)], "muted", 1, True),
             Stroke("allowed", [at(move.L), at(move.H)], "good", 4, name=Tex("[L, H]")),
             Dots("wanted", wanted or NOTHING, "bad", "ring", 13, name=Say("wanted")),
@@ -270,7 +345,9 @@ class SmoReplay(Replay):
             "positive": self.data.classes[0],
             "negative": self.data.classes[1],
         }
-        return Outcome("done", result, {"alpha": state.alpha, **w, "b": state.b, "support": self.plane.names(end.support)})
+        return Outcome(
+            "done", result, {"alpha": state.alpha, **w, "b": state.b, "support": self.plane.names(end.support)}
+        )
 
 
 LESSON = Lesson(LABELLED_POINTS, Settings, SmoReplay, most_rows=5_000)

@@ -6,7 +6,18 @@ from collections.abc import Sequence
 import numpy as np
 
 from algorithms.arithmetic import Matrix
-from algorithms.svd import Another, Factors, LeftVector, Mapped, Orthogonal, Product, RightVector, SingularValue, Step, as_floats
+from algorithms.svd import (
+    Another,
+    Factors,
+    LeftVector,
+    Mapped,
+    Orthogonal,
+    Product,
+    RightVector,
+    SingularValue,
+    Step,
+    as_floats,
+)
 from tracers.kit.frame import Backdrop, Plot
 from tracers.kit.geometry import NOTHING, Box, arrow, circle
 from tracers.kit.marks import Area, Dots, Mark, Stroke
@@ -45,7 +56,11 @@ class Geometry:
         if isinstance(step, Another) and (step.change, step.i) == ("repeated", 0):
             turn = np.array([[1, -1], [1, 1]]) / math.sqrt(2)
             U, V = U @ turn, V @ turn
-        found = step.i + 1 if isinstance(step, SingularValue | LeftVector) else 2 * isinstance(step, Orthogonal | Product | Another)
+        found = (
+            step.i + 1
+            if isinstance(step, SingularValue | LeftVector)
+            else 2 * isinstance(step, Orthogonal | Product | Another)
+        )
         names = ("σ₁", "σ₂") if isinstance(step, SingularValue) else ("σ₁u₁", "σ₂u₂")
         return self.drawn("output", U @ sigma @ V.T, U @ sigma, names, min(found, self.count))
 

@@ -51,7 +51,9 @@ def read_counts(table: Table) -> CountTree:
     counts, children = read_whole_numbers(table, counted), read_family(node, parent)
     for row, below in children.items():
         if row >= 0 and (off := np.flatnonzero(counts[below].sum(axis=0) != counts[row])).size:
-            raise counted[off[0]].error("counts_differ", row, node=node.cells[row], total=int(counts[below, off[0]].sum()))
+            raise counted[off[0]].error(
+                "counts_differ", row, node=node.cells[row], total=int(counts[below, off[0]].sum())
+            )
     rows: list[int] = []  # In preorder, which is the order of node ids.
 
     def build(row: int, above: Node | None) -> Node:

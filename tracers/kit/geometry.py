@@ -43,7 +43,9 @@ class Box:
         return Box(left, right, bottom, top)
 
     def corners(self) -> Matrix:
-        return np.array([[self.left, self.bottom], [self.right, self.bottom], [self.right, self.top], [self.left, self.top]])
+        return np.array(
+            [[self.left, self.bottom], [self.right, self.bottom], [self.right, self.top], [self.left, self.top]]
+        )
 
 
 def apart(pieces: Iterable[ArrayLike]) -> Matrix:

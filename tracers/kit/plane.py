@@ -57,7 +57,9 @@ class Plane:
         data = self.data
         if isinstance(data, LabelledPoints):
             dots = [
-                self.dots(f"class-{group}", np.flatnonzero(data.y == sign), group, class_name(data.classes[group], sign))
+                self.dots(
+                    f"class-{group}", np.flatnonzero(data.y == sign), group, class_name(data.classes[group], sign)
+                )
                 for group, sign in enumerate((1, -1))
             ]
         else:

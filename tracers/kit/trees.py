@@ -104,7 +104,10 @@ class TreeView:
         leaves = self.root.leaves(pruned)
         start = leaves.index(lit) // MOST_RULES * MOST_RULES if lit and lit in leaves else 0
         rows = [
-            Row([Say("rule", conditions=self.name(leaf, 6), label=self.classes[leaf.label])], "focus" if leaf is lit else "")
+            Row(
+                [Say("rule", conditions=self.name(leaf, 6), label=self.classes[leaf.label])],
+                "focus" if leaf is lit else "",
+            )
             for leaf in leaves[start : start + MOST_RULES]
         ]
         return Table(Say("rules"), [], rows, excerpt(len(rows), len(leaves)))
@@ -116,7 +119,9 @@ class TreeView:
             if not node.children or node.id in pruned:
                 return self.classes[node.label]
             asked = node.test.feature.name if node.test else self.names[node.id]
-            answers = (answer(node.test, child.branch) if node.test else self.names[child.id] for child in node.children)
+            answers = (
+                answer(node.test, child.branch) if node.test else self.names[child.id] for child in node.children
+            )
             return f"{asked} [{', '.join(f'{a}: {text(c)}' for a, c in zip(answers, node.children, strict=True))}]"
 
         leaves = len(self.root.leaves(pruned))
