@@ -8,7 +8,7 @@ from typing import Annotated, Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-Number: TypeAlias = Fraction | float
+Number: TypeAlias = Any  # A Fraction or a float. numpy's stubs would refuse their union.
 Vector: TypeAlias = NDArray[Any]
 Matrix: TypeAlias = NDArray[Any]
 
@@ -66,7 +66,7 @@ def unwieldy(values: Vector) -> bool:
     return is_exact(values) and any(value.denominator > LONGEST_DENOMINATOR for value in values)
 
 
-def sqrt(value: Number, negative: bool = False) -> Number | Root:
+def sqrt(value: Number, negative: bool = False) -> Number:
     """±√value: a fraction where there is one, a Root for other exact values, otherwise a float."""
     sign = -1 if negative else 1
     if not isinstance(value, Fraction):

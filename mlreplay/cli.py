@@ -1,22 +1,18 @@
-"""mlreplay, mlreplay list and mlreplay run."""
+"""The command line's grammar, and its exit codes."""
 
 import argparse
 import io
-import json
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from inputs import limits, stored
-from inputs.errors import InputError, quoted
-from inputs.files import read_file
-from inputs.numbers import half_width
+from inputs.errors import InputError
+from mlreplay import commands
 from mlreplay.serve import serve
-from render.text import as_data, printable, worked_solution
+from render.documents.text import printable
 from render.typeset import Typesetter
-from tracers.catalog import LANGUAGES, catalog, find_lesson
-from tracers.solve import Problem, known_settings, solve
+from tracers.assets import LANGUAGES
 
 
 def parser() -> argparse.ArgumentParser:
@@ -26,19 +22,36 @@ def parser() -> argparse.ArgumentParser:
     top.add_argument("--port", type=port, metavar="N", help="default: 8501, or the next free one")
     top.add_argument("--host", default="127.0.0.1", metavar="H", help="default: this machine only")
     top.add_argument("--no-browser", action="store_true", help="do not open a browser")
-    top.set_defaults(lang="en")
-    commands = top.add_subparsers(dest="command", metavar="COMMAND")
-    listing = commands.add_parser("list", help="the lessons, with their examples and settings")
-    run = commands.add_parser("run", help="print a worked solution")
-    run.add_argument("lesson", metavar="LESSON")
-    source = run.add_mutually_exclusive_group()
-    source.add_argument("--example", metavar="ID", help="default: the textbook's")
-    source.add_argument("--data", type=Path, metavar="FILE", help="CSV, TSV, TXT, XLSX or a saved problem")
-    run.add_argument("--set", action="append", default=[], metavar="NAME=VALUE", help="a setting; may be repeated")
-    for command in (listing, run):
-        command.add_argument("--lang", choices=LANGUAGES, type=str.lower, default=system_language())
-        command.add_argument("--json", action="store_true", help="print JSON")
+    top.set_defaults(lang=system_language(), act=lambda given: serve(given.host, given.port, not given.no_browser))
+    subcommands = top.add_subparsers(metavar="COMMAND")
+
+    def command(name: str, act: Callable[[argparse.Namespace], None], help: str) -> argparse.ArgumentParser:
+        added = subcommands.add_parser(name, help=help, description=help)
+        added.add_argument("--lang", choices=LANGUAGES, type=str.lower, default=system_language())
+        added.set_defaults(act=act)
+        return added
+
+    listing = command("list", commands.list_lessons, "the lessons, with their examples and settings")
+    run = with_problem(command("run", commands.run_lesson, "print a worked solution"))
+    for printing in (listing, run):
+        printing.add_argument("--json", action="store_true", help="print JSON")
+    sheet = command("worksheet", commands.make_worksheets, "write fresh problems, and their key beside them")
+    sheet.add_argument("lesson", metavar="LESSON", type=str.lower)
+    seeds = sheet.add_mutually_exclusive_group(required=True)
+    seeds.add_argument("--seed", action="append", metavar="S", help="any text; may be repeated")
+    seeds.add_argument("--class", dest="class_list", type=Path, metavar="FILE", help="a table, one student per row")
+    sheet.add_argument("--to", type=Path, required=True, metavar="FILE", help="ending in .html or .md")
     return top
+
+
+def with_problem(command: argparse.ArgumentParser) -> argparse.ArgumentParser:
+    command.add_argument("lesson", metavar="LESSON", type=str.lower)
+    source = command.add_mutually_exclusive_group()
+    source.add_argument("--example", metavar="ID", help="default: the textbook's")
+    source.add_argument("--data", type=Path, metavar="FILE", help="your own input, or a saved problem")
+    source.add_argument("--seed", metavar="S", help="the fresh problem of this seed")
+    command.add_argument("--set", action="append", default=[], metavar="NAME=VALUE", help="a setting; may be repeated")
+    return command
 
 
 def port(text: str) -> int:
@@ -58,60 +71,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
             stream.reconfigure(encoding="utf-8", errors="replace")  # Redirected output on Windows would not be.
     options = parser().parse_args(arguments)
     try:
-        if options.command == "list":
-            print(list_lessons(options.lang, options.json))
-        elif options.command == "run":
-            run = solve(problem_of(options))
-            output = json.dumps(as_data(run), ensure_ascii=False) if options.json else "\n".join(worked_solution(run))
-            print(output if options.json else printable(output), flush=True)
-        else:
-            serve(options.host, options.port, not options.no_browser)
+        options.act(options)
+        sys.stdout.flush()
     except InputError as error:
         print(printable(Typesetter(options.lang).message(error)), file=sys.stderr)
         return 2
     except BrokenPipeError:  # The reader, such as `head`, has seen enough.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     return 0
-
-
-def list_lessons(language: str, as_json: bool) -> str:
-    lessons = [
-        {
-            "id": entry.id,
-            "title": entry.words["title"][language],
-            "examples": list(entry.examples),
-            "settings": {name: declared.default or None for name, declared in entry.settings.items()},
-            "reading": {name: declared.default or None for name, declared in entry.reading.items()},
-        }
-        for entry in catalog().values()
-    ]
-    if as_json:
-        return json.dumps(lessons, ensure_ascii=False, indent=2)
-    say = Typesetter(language).word
-    return "\n".join(
-        f"{lesson['id']}: {lesson['title']}\n  {say('examples')}: {', '.join(lesson['examples'])}\n  {say('settings')}: "
-        + ", ".join(f"{name}={default}" if default else name for name, default in lesson["settings"].items())
-        for lesson in lessons
-    )
-
-
-def problem_of(options: argparse.Namespace) -> Problem:
-    entry, texts = find_lesson(options.lesson.lower()), {}
-    for assignment in options.set:
-        name, equals, text = assignment.replace("＝", "=", 1).partition("=")
-        if not equals:
-            raise InputError("not_an_assignment", text=quoted(assignment))
-        texts[half_width(name).strip()] = text
-    sheet = texts.pop("sheet", None)
-    changes = known_settings(entry, texts)
-    if options.data is None:
-        return Problem(entry.id, options.lang, entry.example(options.example)["id"], tuple(changes.items()))
-    try:
-        with options.data.open("rb") as file:
-            content = file.read(limits.SAVED_BYTES + 1)
-    except OSError:
-        raise InputError("unreadable_file", text=str(options.data)) from None
-    if not stored.is_saved(content):
-        return Problem(entry.id, options.lang, read_file(content, sheet), tuple(changes.items()))
-    saved = stored.from_file(content)
-    return Problem(entry.id, options.lang, saved.grid, tuple((entry.settings_from(saved) | changes).items()))

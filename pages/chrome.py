@@ -9,7 +9,7 @@ from typing import Any
 import streamlit as st
 
 from pages.server import static_folder
-from tracers.catalog import ASSETS, LANGUAGES
+from tracers.assets import ASSETS, LANGUAGES
 
 LANGUAGE_NAMES = {"zh": "中文", "en": "EN"}
 
@@ -39,6 +39,14 @@ def language_switch() -> None:
 
 def heading(title: str) -> None:
     st.html(f'<h1 class="mlr-title">{html.escape(title)}</h1>', width="stretch")
+
+
+def top_of_page(title: str) -> None:
+    """For pages other than lessons."""
+    st.session_state.pop("desk", None)  # So that the next lesson opens from its link.
+    with st.container(horizontal=True, vertical_alignment="center", key="heading"):
+        heading(title)
+        language_switch()
 
 
 def message(text: str, style: str = "error") -> None:

@@ -2,24 +2,28 @@
 
 import secrets
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import count
 
 from inputs import stored
 from inputs.errors import InputError
 from inputs.files import Grid
 from tracers.catalog import Entry
+from tracers.fresh import fresh_run
 from tracers.solve import Problem
 
-OWN = "own"  # In place of an example's id.
+OWN = "own"  # In a link, in place of an example's id.
+KEPT = 12  # Sets of data of one kind, per learner.
 REVISIONS = count()
 
 
-@dataclass
+@dataclass(eq=False)
 class OwnData:
-    """The learner's data of one kind. It outlives the lesson in which it was entered."""
+    """A set of the learner's data. It outlives the lesson in which it was entered."""
 
     grid: Grid
+    number: int
+    seed: str | None = None  # Of a fresh problem that has not been edited.
     reading: dict[str, str] = field(default_factory=dict)
     settings: dict[str, dict[str, str]] = field(default_factory=dict)  # By lesson.
 
@@ -27,9 +31,9 @@ class OwnData:
 @dataclass
 class Desk:
     entry: Entry
-    shelf: dict[str, OwnData]  # By kind of input.
+    shelves: dict[str, list[OwnData]]  # By kind of input, the most recently used last.
     language: str
-    example: str = ""
+    source: str | OwnData = ""  # An example's id, or data from the shelf.
     changes: dict[str, str] = field(default_factory=dict)  # To the example's settings.
     complaint: InputError | None = None  # About the last link or file, which did not become the problem.
     # Widgets are keyed by the revision, so a new one makes them show the desk's values again.
@@ -38,15 +42,15 @@ class Desk:
     place: str = field(default_factory=secrets.token_hex)
 
     @property
-    def own(self) -> OwnData | None:
-        return self.shelf.get(self.entry.lesson.kind.name)
+    def shelf(self) -> list[OwnData]:
+        return self.shelves.setdefault(self.entry.lesson.kind.name, [])
 
     def problem(self) -> Problem:
-        source: str | Grid = self.example
-        changes = self.changes
-        if self.example == OWN and self.own:
-            source, changes = self.own.grid, self.own.reading | self.own.settings.get(self.entry.id, {})
-        return Problem(self.entry.id, self.language, source, tuple(sorted(changes.items())))
+        own = self.source
+        if isinstance(own, str):
+            return Problem(self.entry.id, self.language, own, tuple(sorted(self.changes.items())))
+        changes = own.reading | own.settings.get(self.entry.id, {})
+        return Problem(self.entry.id, self.language, own.grid, tuple(sorted(changes.items())))
 
     def text(self, name: str) -> str:
         return self.problem().texts().get(name, (self.entry.settings | self.entry.reading)[name].default)
@@ -60,8 +64,8 @@ class Desk:
                 self.load(stored.from_link(query["data"]), {})
             elif query.get("example") != OWN:
                 self.choose(self.entry.example(query.get("example"))["id"])
-            elif self.own:
-                self.choose(OWN)
+            elif self.shelf:
+                self.choose(self.shelf[-1])
             else:
                 raise InputError("not_in_link")
         except InputError as error:
@@ -72,19 +76,21 @@ class Desk:
 
     def address(self) -> dict[str, str]:
         problem = self.problem()
-        data = None if isinstance(problem.source, str) else stored.to_link(problem.source)
-        return ({"data": data} if data else {"example": self.example}) | dict(problem.changes) | {"lang": self.language}
+        if isinstance(problem.source, str):
+            source = {"example": problem.source}
+        else:
+            source = {"data": data} if (data := stored.to_link(problem.source)) else {"example": OWN}
+        return source | dict(problem.changes) | {"lang": self.language}
 
-    def choose(self, example: str) -> None:
-        self.example, self.changes = example, {}
+    def choose(self, source: str | OwnData) -> None:
+        self.source, self.changes = source, {}
+        self.shelf.sort(key=lambda own: own is source)
         self.refresh(keep_place=False)
 
     def set(self, name: str, text: str, keep_place: bool = False) -> None:
-        changes = self.changes
-        if self.example == OWN and self.own:
-            changes = (
-                self.own.reading if name in self.entry.reading else self.own.settings.setdefault(self.entry.id, {})
-            )
+        changes, own = self.changes, self.source
+        if isinstance(own, OwnData):
+            changes = own.reading if name in self.entry.reading else own.settings.setdefault(self.entry.id, {})
         changes.pop(name, None)
         if text.strip() != self.text(name):
             changes[name] = text.strip()
@@ -92,18 +98,23 @@ class Desk:
         if not keep_place:
             self.place = secrets.token_hex()
 
-    def load(self, grid: Grid, texts: Mapping[str, str], keep_place: bool = False) -> None:
-        self.shelf[self.entry.lesson.kind.name] = OwnData(grid)
-        self.example = OWN
+    def load(self, grid: Grid, texts: Mapping[str, str], keep_place: bool = False, seed: str | None = None) -> None:
+        """Earlier data stays on the shelf, except what can be had again: a copy of this, or a fresh problem."""
+        others = [own for own in self.shelf if own.grid != grid and own.seed is None]
+        self.source = OwnData(grid, max((own.number for own in others), default=0) + 1, seed)
+        self.shelf[:] = [*others, self.source][-KEPT:]
         for name, text in texts.items():
             self.set(name, text, keep_place=True)
         self.refresh(keep_place)
 
+    def load_fresh(self, seed: str) -> None:
+        problem = fresh_run(self.entry, self.language, seed).problem
+        self.load(problem.grid, problem.texts(), seed=seed)
+
     def edit(self, grid: Grid) -> None:
         """New cells under the same settings. An edited example becomes the learner's own data."""
-        if self.example == OWN and self.own:
-            self.shelf[self.entry.lesson.kind.name] = replace(self.own, grid=grid)
-            self.complaint = None
+        if isinstance(self.source, OwnData):
+            self.source.grid, self.source.seed, self.complaint = grid, None, None
         else:
             self.load(grid, self.problem().texts(), keep_place=True)
 

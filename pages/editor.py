@@ -9,15 +9,14 @@ import streamlit as st
 
 from inputs import limits, stored
 from inputs.errors import InputError
-from inputs.files import Grid, grid_of, read_file, read_text, sheet_names
+from inputs.files import Grid, grid_of, sheet_names
 from inputs.generate import Recipe, generate
-from inputs.kinds.points import POINTS
 from inputs.settings import declared, settle
 from pages import chrome
 from pages.desk import Desk
 from pages.settings import setting_widgets
 from render.typeset import Typesetter
-from tracers.catalog import read_words
+from tracers.assets import input_words
 from tracers.solve import Run
 
 
@@ -33,12 +32,14 @@ def data_editor(desk: Desk, run: Run | None, typesetter: Typesetter) -> None:
     with paste, st.form("paste", border=False):
         st.text_area(say("paste_help"), key="pasted", height=150)
         st.form_submit_button(
-            say("use"), on_click=attempt, args=(desk, lambda: (read_text(st.session_state.pasted), {}))
+            say("use"),
+            on_click=attempt,
+            args=(desk, lambda: (desk.entry.lesson.kind.from_text(st.session_state.pasted), {})),
         )
     with made:
         generator(desk, typesetter)
     with reading, st.container(horizontal=True, key="reading"):
-        setting_widgets(desk, desk.entry.reading, read_words("words/input")["reading"], typesetter)
+        setting_widgets(desk, desk.entry.reading, input_words("reading"), typesetter)
     with keep:
         keeping(desk, typesetter)
     with sheet:
@@ -59,11 +60,7 @@ def upload_file(desk: Desk, typesetter: Typesetter) -> None:
     say, key = typesetter.word, f"upload-{desk.entry.id}"
 
     def read(sheet_key: str | None) -> tuple[Grid, dict[str, str]]:
-        content = st.session_state[key].getvalue()
-        if not stored.is_saved(content):
-            return read_file(content, sheet_key and st.session_state[sheet_key]), {}
-        saved = stored.from_file(content)
-        return saved.grid, desk.entry.settings_from(saved)
+        return desk.entry.open_file(st.session_state[key].getvalue(), sheet_key and st.session_state[sheet_key])
 
     def load(sheet_key: str | None = None) -> None:
         if st.session_state[key]:
@@ -84,7 +81,7 @@ def generator(desk: Desk, typesetter: Typesetter) -> None:
 
     def make() -> tuple[Grid, dict[str, str]]:
         recipe = settle(Recipe, {name: st.session_state[f"recipe-{name}"] for name in declared(Recipe)})
-        return generate(st.session_state[f"shape-{kind.name}"], recipe, labelled=kind is not POINTS), {}
+        return generate(st.session_state[f"shape-{kind.name}"], recipe, kind.labelled), {}
 
     with st.form("generate", border=False):
         st.selectbox(

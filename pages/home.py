@@ -9,10 +9,7 @@ from render.home import home_bundle
 
 
 def home_page(lessons: Mapping[str, st.Page]) -> None:
-    st.session_state.pop("desk", None)
-    with st.container(horizontal=True, vertical_alignment="center", key="heading"):
-        chrome.heading("ML Replay")
-        chrome.language_switch()
+    chrome.top_of_page("ML Replay")
     language = chrome.language()
     chosen = chrome.mount("home", {"address": {"lang": language}}, home_bundle(language), on_open_change=lambda: None)
     if chosen.open in lessons:

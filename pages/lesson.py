@@ -1,5 +1,6 @@
 """The one page that serves every lesson."""
 
+import secrets
 import time
 from collections.abc import Mapping
 from concurrent.futures import wait
@@ -35,7 +36,7 @@ def lesson_page(entry: Entry, lessons: Mapping[str, st.Page]) -> None:
             chrome.message(typesetter.message(error))
     if editing:
         with editor:
-            data_editor(desk, played and played.bundle.run, typesetter)
+            data_editor(desk, played.bundle.run if played else None, typesetter)
     if played:
         player(desk, played)
     related_lessons(desk, lessons, typesetter)
@@ -44,7 +45,7 @@ def lesson_page(entry: Entry, lessons: Mapping[str, st.Page]) -> None:
 def open_desk(entry: Entry) -> Desk:
     desk: Desk | None = st.session_state.get("desk")
     if desk is None or desk.entry != entry:
-        desk = st.session_state.desk = Desk(entry, st.session_state.setdefault("shelf", {}), chrome.language())
+        desk = st.session_state.desk = Desk(entry, st.session_state.setdefault("shelves", {}), chrome.language())
         desk.open_link(st.query_params.to_dict())
     if desk.language != chrome.language():
         desk.language = chrome.language()
@@ -55,26 +56,45 @@ def open_desk(entry: Entry) -> Desk:
 def toolbar(desk: Desk, typesetter: Typesetter) -> bool:
     """Returns whether the learner has the data editor open."""
     say, entry = typesetter.word, desk.entry
-    titles = {id: typesetter.prose_text(example["title"][desk.language]) for id, example in entry.examples.items()}
-    titles |= {OWN: say("own_data")} if desk.own else {}
+    titles: dict[str, str] = {
+        id: typesetter.prose_text(example["title"][desk.language]) for id, example in entry.examples.items()
+    }
+    shelf = {f"{OWN}-{own.number}": own for own in sorted(desk.shelf, key=lambda own: own.number)}
+    for id, own in shelf.items():
+        titles[id] = say("own_numbered", number=own.number) if own.seed is None else say("fresh_title", seed=own.seed)
+    current = desk.source if isinstance(desk.source, str) else f"{OWN}-{desk.source.number}"
     key = f"example-{desk.revision}"
     with st.container(horizontal=True, vertical_alignment="center", key="heading"):
         chrome.heading(entry.words["title"][desk.language])
         st.selectbox(
             say("examples"),
             list(titles),
-            list(titles).index(desk.example),
+            list(titles).index(current),
             format_func=titles.__getitem__,
             key=key,
-            on_change=lambda: desk.choose(st.session_state[key]),
+            on_change=lambda: desk.choose(shelf.get(st.session_state[key], st.session_state[key])),
             label_visibility="collapsed",
             width=330,
         )
         with st.popover(say("settings"), key="settings"):
             setting_widgets(desk, entry.settings, entry.words["settings"], typesetter)
+            if entry.lesson.fresh:
+                fresh_problem(desk, typesetter)
         editing = st.toggle(say("own_data"), key="editing")
         chrome.language_switch()
     return editing
+
+
+def fresh_problem(desk: Desk, typesetter: Typesetter) -> None:
+    with st.form("fresh"):
+        st.text_input(typesetter.word("fresh_seed"), key="seed", max_chars=limits.CELL_CHARACTERS)
+        st.form_submit_button(
+            typesetter.word("practice_fresh"), on_click=lambda: open_fresh(desk, st.session_state.seed)
+        )
+
+
+def open_fresh(desk: Desk, seed: str = "") -> None:
+    desk.load_fresh(seed.strip() or str(secrets.randbelow(100_000)))
 
 
 def play(desk: Desk, typesetter: Typesetter, status: st.delta_generator.DeltaGenerator) -> Played:
@@ -105,17 +125,19 @@ def player(desk: Desk, played: Played) -> None:
     options = {
         "frames": f"{PREFIX}/frames/{played.key}",
         "place": desk.place,
+        "problem": str(hash((played.bundle.run.problem.source, played.bundle.run.problem.changes))),
         "address": desk.address(),
         # The sidebar's link to this same page empties the address; changed options make the player restore it.
         "restore": None if st.query_params else time.monotonic(),
     }
     # A request for frames that have left the cache needs only the rerun, which plays the run again.
-    chrome.mount("player", options, played.opening, on_gesture_change=edit, on_expired_change=lambda: None)
+    events = {"on_gesture_change": edit, "on_fresh_change": lambda: open_fresh(desk), "on_expired_change": lambda: None}
+    chrome.mount("player", options, played.opening, **events)
 
 
 def related_lessons(desk: Desk, lessons: Mapping[str, st.Page], typesetter: Typesetter) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         st.caption(typesetter.word("related"), width="content")
-        for id in desk.entry.words["related"]:
-            carries = desk.example == OWN and catalog()[id].lesson.kind.name == desk.entry.lesson.kind.name
+        for id in filter(lessons.__contains__, desk.entry.words["related"]):
+            carries = not isinstance(desk.source, str) and catalog()[id].lesson.kind.name == desk.entry.lesson.kind.name
             st.page_link(lessons[id], query_params={"example": OWN} if carries else None)

@@ -7,15 +7,19 @@ import streamlit as st
 from pages import chrome
 from pages.home import home_page
 from pages.lesson import lesson_page
+from pages.worksheets import worksheets_page
 from render.typeset import Typesetter
-from tracers.catalog import ASSETS, catalog, read_words
+from tracers.assets import ASSETS, read_words
+from tracers.catalog import catalog
 
 
 def main() -> None:
     language = chrome.language()
     st.set_page_config(page_icon=(ASSETS / "icon.svg").read_text(), layout="wide", initial_sidebar_state=200)
     lessons: dict[str, st.Page] = {}
-    chapters = {"": [st.Page(partial(home_page, lessons), title=Typesetter(language).word("home"), default=True)]}
+    say = Typesetter(language).word
+    home = st.Page(partial(home_page, lessons), title=say("home"), default=True)
+    chapters = {"": [home, st.Page(worksheets_page, title=say("worksheets"), url_path="worksheets")]}
     for entry in catalog().values():
         title, chapter = entry.words["title"][language], read_words("words/course")["chapters"][entry.words["chapter"]]
         lessons[entry.id] = st.Page(partial(lesson_page, entry, lessons), title=title, url_path=entry.id)

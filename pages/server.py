@@ -22,7 +22,8 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from pages.runs import RUNS
 from render import palette
-from tracers.catalog import ASSETS, catalog, package_file
+from tracers.assets import ASSETS, package_file
+from tracers.catalog import catalog
 
 PREFIX = "_mlreplay"
 MEDIA_TYPES = {"js": "text/javascript", "css": "text/css", "ttf": "font/ttf"}
@@ -89,7 +90,7 @@ def routes() -> list[Route]:
     return [
         Route(f"{base}/{PREFIX}/static/{{version}}/{{name}}", static_file),
         Route(f"{base}/{PREFIX}/frames/{{key}}/{{number:int}}", window),
-        *(Route(f"{base}/{lesson}", lesson_page) for lesson in catalog()),
+        *(Route(f"{base}/{lesson}", lesson_page) for lesson in [*catalog(), "worksheets"]),
     ]
 
 

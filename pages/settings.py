@@ -7,7 +7,7 @@ import streamlit as st
 from inputs.settings import Choice, Declared
 from pages.desk import Desk
 from render.typeset import Typesetter
-from tracers.catalog import Words
+from tracers.assets import Words
 
 
 def setting_widgets(desk: Desk, settings: Mapping[str, Declared], labels: Words, typesetter: Typesetter) -> None:

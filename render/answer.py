@@ -1,14 +1,9 @@
 """The end of a worked example: the computed answer beside the published one."""
 
 from render.typeset import Typesetter
-from tracers.catalog import Words
+from tracers.assets import in_language
 from tracers.kit.phrases import Say, Value
 from tracers.solve import Run
-
-
-def in_language(entry: str | Words, language: str) -> str:
-    """Text from a lesson's file, which is written once where the languages would not differ."""
-    return entry if isinstance(entry, str) else entry[language]
 
 
 def answer_rows(run: Run) -> list[tuple[Say, Value, str | None]]:

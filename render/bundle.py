@@ -1,71 +1,19 @@
-"""A run as the player reads it: a head, and windows of frames whose recurring pieces are sent once."""
+"""A run as the player reads it: a head, and windows of frames."""
 
-import json
 import re
 from typing import Any
 
-from render import plots, tables
+from render import tables
 from render.answer import answer_html
-from render.graphs import Drawing
+from render.frames import Packer, encoded
 from render.shell import notes, shell
 from render.typeset import Typesetter
-from tracers.kit.frame import Backdrop, Frame, Graph, Matrices, Panel, Plot, Table
+from tracers.kit.frame import Plot
 from tracers.solve import Run
 
 WINDOW = 32
 FIRST_WINDOW = 4  # Of a run that somebody is waiting for.
 WHOLE_RUN = 64  # An untouched example up to this long comes in one piece.
-
-
-def encoded(content: Any) -> str:
-    return json.dumps(content, ensure_ascii=False, separators=(",", ":"), allow_nan=False)
-
-
-class Packer:
-    """Packs frames, replacing each piece of markup by its number in a pool."""
-
-    def __init__(self, typesetter: Typesetter) -> None:
-        self.typesetter = typesetter
-        self.pool: dict[str, int] = {}
-        self.backdrops: dict[str, Backdrop] = {}
-
-    def pooled(self, pieces: list[str]) -> list[int]:
-        return [self.pool.setdefault(piece, len(self.pool)) for piece in pieces]
-
-    def frame(self, frame: Frame) -> dict[str, Any]:
-        says, typesetter = [frame.words, *frame.asides], self.typesetter
-        formulas = [typesetter.math(tex, display=True) for say in says for tex in typesetter.formulas(say)]
-        return {
-            "sentence": self.pooled([typesetter.html(say) + " " * (typesetter.language == "en") for say in says]),
-            "formulas": self.pooled([f'<div class="formula">{formula}</div>' for formula in formulas]),
-            "at": frame.at,
-            "columns": [[self.panel(panel) for panel in column] for column in frame.columns],
-        }
-
-    def panel(self, panel: Panel) -> dict[str, Any]:
-        typesetter, note = self.typesetter, self.typesetter.html(panel.note)
-        packed: dict[str, Any] = {"kind": "markup"}
-        match panel:
-            case Plot(_, ground, marks):
-                self.backdrops[ground.id] = ground
-                packed = {"kind": "plot", "backdrop": ground.id}
-                pieces = [encoded(plots.trace(mark, ground.box, typesetter)) for mark in marks]
-                note = f"{plots.legend([*ground.marks, *marks], typesetter)} {typesetter.html(ground.note)} {note}"
-            case Graph():
-                drawing = Drawing(panel, typesetter)
-                packed = {"kind": "graph", "box": drawing.view_box(), "tree": panel.tree, "editable": panel.editable}
-                pieces = drawing.elements()
-            case Table():
-                pieces = tables.table(panel, typesetter)
-            case Matrices():
-                pieces = tables.matrices(panel, typesetter)
-        title, note_number = self.pooled([typesetter.html(panel.title), note.strip()])
-        return packed | {"title": title, "note": note_number, "pieces": self.pooled(pieces)}
-
-    def packed_backdrops(self, without: set[str]) -> dict[str, Any]:
-        return {
-            id: plots.backdrop(ground, self.typesetter) for id, ground in self.backdrops.items() if id not in without
-        }
 
 
 class Bundle:
@@ -102,8 +50,8 @@ class Bundle:
 
     def contents(self, number: int) -> dict[str, Any]:
         start, end = [*self.starts, self.count][number : number + 2]
-        packer = Packer(self.typesetter)
-        frames = [packer.frame(self.run.replay.frame_at(index)) for index in range(start, end)]
+        packer, replay = Packer(self.typesetter), self.run.replay
+        frames = [packer.frame(replay.frame_at(index), replay.question_at(index + 1)) for index in range(start, end)]
         return {
             "frames": frames,
             "pool": list(packer.pool),

@@ -3,10 +3,11 @@
 from functools import cache
 from itertools import groupby
 
-from render.bundle import Packer, encoded
+from render.frames import Packer, encoded
 from render.shell import explained
 from render.typeset import Typesetter
-from tracers.catalog import catalog, read_words
+from tracers.assets import read_words
+from tracers.catalog import catalog
 from tracers.solve import Problem, solve
 
 

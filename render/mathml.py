@@ -1,5 +1,6 @@
 """LaTeX into MathML, and MathML into a line of plain text."""
 
+import html
 import re
 from functools import lru_cache
 from xml.etree import ElementTree
@@ -41,16 +42,22 @@ def linearised(markup: str) -> str:
     return re.sub(" +", " ", flat(ElementTree.fromstring(f"<mrow>{xml}</mrow>"))).strip()
 
 
+def xml_text(text: str) -> str:
+    return html.escape(re.sub(r"[\x00-\x1f\ud800-\udfff\ufffe\uffff]", "\ufffd", text), quote=False)
+
+
 def flat(element: ElementTree.Element) -> str:
     parts = [flat(child) for child in element]
     text = element.text or ""
     match element.tag:
         case "mo":
+            if text == ",":
+                return ", "
             return f" {text} " if text in SPACED and element.get("lspace") != "0" else text
         case "mspace":
             return "    " if element.get("width") in ("1em", "2em") else " " * ("width" in element.attrib)
         case "mfrac":
-            return f"{bracketed(parts[0])}/{bracketed(parts[1])}" + "\u2009"
+            return f"{bracketed(parts[0])}/{bracketed(parts[1])}"
         case "msqrt":
             return "√" + bracketed("".join(parts))
         case "msub" | "munder":
@@ -65,6 +72,9 @@ def flat(element: ElementTree.Element) -> str:
             return "; ".join(parts)
         case "mtr":
             return ", ".join(parts)
+    for at, child in enumerate(element[:-1]):  # 1/2x would read as 1/(2x).
+        if child.tag == "mfrac" and parts[at + 1][:1].isalnum():
+            parts[at] = f"({parts[at]})"
     return text + "".join(parts)
 
 

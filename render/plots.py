@@ -80,6 +80,7 @@ def backdrop(ground: Backdrop, typesetter: Typesetter) -> dict[str, Any]:
         "xaxis": axis(ground.axes[0], box.left, box.right),
         "yaxis": axis(ground.axes[1], box.bottom, box.top) | ({"scaleanchor": "x"} if ground.equal else {}),
         "font": {"color": "muted", "size": 12, "family": "STIX Two Math, serif"},
+        "margin": {"l": 6 if ground.axes[1] == "" else 46, "r": 6, "t": 4, "b": 4 if ground.axes[0] == "" else 36},
         "hovermode": "closest",
         "dragmode": False,
     }
@@ -94,7 +95,8 @@ def legend(marks: Sequence[Mark], typesetter: Typesetter) -> str:
         return "▨" if isinstance(mark, Area) else shape(mark)[1]
 
     return " ".join(
-        f'<span class="key"><span class="tone-{colour(mark.role)}">{key(mark)}</span> {typesetter.html(mark.name)}</span>'
+        f'<span class="key"><span class="tone-{colour(mark.role)}">{key(mark)}</span> '
+        f"{typesetter.html(mark.name)}</span>"
         for mark in marks
         if mark.name is not None
     )

@@ -5,14 +5,14 @@ from functools import cache
 from itertools import groupby
 
 from render import tables
+from render.documents.outline import data_table
 from render.typeset import Typesetter
-from tracers.catalog import Words, catalog, read_words
+from tracers.assets import Words, shared_words
+from tracers.catalog import catalog
 from tracers.gestures import tools
-from tracers.kit.frame import Row, Table, excerpt
 from tracers.kit.phrases import Tex
 from tracers.solve import Run
 
-DATA_ROWS = 40
 ICONS = {
     "first": "M5 4v12M15 4l-7 6 7 6z",
     "back": "M13 4l-7 6 7 6",
@@ -27,27 +27,45 @@ SPEEDS = (0.5, 1, 2, 4, 8)
 def shell(run: Run, typesetter: Typesetter) -> str:
     replay, words, say = run.replay, run.problem.entry.words, typesetter.word
     columns = " ".join(f"minmax(0,{width}fr)" for width in replay.widths)
-    widths = " ".join(f"minmax(0,{width}fr)" for _, width in replay.header)
+    widths = " ".join(f"minmax(1.9em,{width}fr)" for _, width in replay.header)
     header = "".join(f"<span>{typesetter.html(title)}</span>" for title, _ in replay.header)
     code = "".join(
-        f'<li data-line="{line["id"]}" style="--indent:{line.get("indent", 0)}">{typesetter.prose(line[typesetter.language])}</li>'
+        f'<li data-line="{line["id"]}" style="--indent:{line.get("indent", 0)}">'
+        f"{typesetter.prose(line[typesetter.language])}</li>"
         for line in words["code"]
     )
     return f"""
 <div class="screen">
 <div class="stage" style="--columns:{columns}"></div>
-<div class="told" tabindex="0"><p class="sentence" aria-live="polite"></p><div class="formulas"></div></div>
+<div class="told" tabindex="0"><p class="sentence" aria-live="polite"><span data-practice="verdict"></span><span
+class="said"></span></p><div class="formulas"></div>{practice(run, typesetter)}</div>
 {controls(run, typesetter)}
 <div class="side"><section class="worked" style="--widths:{widths}">
 <div class="problem">{statement(run, typesetter)}</div>
 <div class="tabs"><button data-tab="solution" aria-pressed="true">{say("solution")}</button>
 <button data-tab="data" aria-pressed="false">{say("data")}</button></div>
 <div class="solution" data-pane="solution" tabindex="0"><div class="heads">{header}</div><div class="lines"></div></div>
-<div class="data" data-pane="data" tabindex="0" hidden>{data_table(run, typesetter)}</div>
+<div class="data" data-pane="data" tabindex="0" hidden>{data_pane(run, typesetter)}</div>
 </section>
 <ol class="code" tabindex="0" aria-label="{say("pseudocode")}">{code}</ol></div>
 </div>
-<template>{toolbar(run, typesetter)}</template>"""
+<template class="toolbar">{toolbar(run, typesetter)}</template>"""
+
+
+def practice(run: Run, typesetter: Typesetter) -> str:
+    say = typesetter.word
+    fresh = f'<button data-act="fresh">{say("practice_fresh")}</button>' if run.problem.entry.lesson.fresh else ""
+    return f"""<form class="question" data-practice="form"><span data-practice="fields"></span>
+<button type="button" data-act="reveal">{say("practice_show")}</button>
+<button type="button" data-act="finish">{say("practice_finish")}</button>
+<p data-practice="feedback" role="status"></p>
+<p class="source" data-practice="tolerance">{say("practice_tolerance")}</p></form>
+<div class="summary" role="status"><p><b>{say("practice_score")}</b><b data-practice="score"></b></p>
+<p>{say("practice_first_wrong")}<button data-practice="slip"></button>
+{say("practice_revisit")}<span data-practice="topics"></span></p>
+<p><button data-act="again">{say("practice_again")}</button>{fresh}</p></div>
+<template data-practice="wrong">{say("practice_wrong")}</template>
+<template data-practice="unreadable">{say("practice_unreadable")}</template>"""
 
 
 def statement(run: Run, typesetter: Typesetter) -> str:
@@ -58,12 +76,10 @@ def statement(run: Run, typesetter: Typesetter) -> str:
     return f"<h2>{title}</h2><p>{typesetter.html(run.replay.problem)}{shortened}</p>{source}"
 
 
-def data_table(run: Run, typesetter: Typesetter) -> str:
-    table = run.data.table
-    rows = [Row([column.cells[row] for column in table.columns]) for row in range(min(len(table), DATA_ROWS))]
-    pieces = tables.table(Table(None, [column.name for column in table.columns], rows), typesetter)
-    notes = [*map(typesetter.message, table.notes), typesetter.text(excerpt(len(rows), len(table)))]
-    return "".join(pieces) + f'<p class="source">{html.escape(" ".join(notes))}</p>'
+def data_pane(run: Run, typesetter: Typesetter) -> str:
+    table = data_table(run.data.table)
+    notes = [*map(typesetter.message, run.data.table.notes), typesetter.text(table.note)]
+    return "".join(tables.table(table, typesetter)) + f'<p class="source">{html.escape(" ".join(notes))}</p>'
 
 
 def controls(run: Run, typesetter: Typesetter) -> str:
@@ -80,12 +96,14 @@ def controls(run: Run, typesetter: Typesetter) -> str:
 <span class="count" style="min-width:{2 * len(str(count)) + 2}ch"></span>
 <select data-speed title="{say("speed")}" aria-label="{say("speed")}">{speeds}</select>
 <button data-act="decimals" title="{say("number_form")}" aria-label="{say("number_form")}">
-<span class="as-fraction">½</span><span class="as-decimal">0.5</span></button></div>"""
+<span class="as-fraction">½</span><span class="as-decimal">0.5</span></button>
+<button class="mode" data-act="practise" aria-pressed="false" title="{say("practise_help")}">{say("practise")}</button>
+</div>"""
 
 
 def phases(run: Run, typesetter: Typesetter) -> str:
     count, marks = len(run.replay.trace.steps), []
-    stretches = groupby(range(count), lambda index: vars(run.replay.phase_at(index)))
+    stretches = groupby(range(count), run.replay.phase_at)
     for _, members in stretches:
         first, *rest = members
         name = html.escape(typesetter.text(run.replay.phase_at(first)))
@@ -120,7 +138,7 @@ def notes(lesson: str, language: str) -> str:
     )
     lists = {
         "derivation": words["derivation"],
-        "conventions": [*words["conventions"], read_words("words/common")["rounding"]],
+        "conventions": [*words["conventions"], shared_words()["rounding"]],
         "mistakes": words["mistakes"],
     }
     bodies = {"idea": f'<p>{explained(words["idea"], typesetter)}</p><div class="elements">{elements}</div>'} | {

@@ -9,7 +9,7 @@ from tracers.kit.phrases import Value
 def cell(value: Value, typesetter: Typesetter, tag: str = "td") -> str:
     if not isinstance(value, Cell):
         return f"<{tag}>{typesetter.html(value)}</{tag}>"
-    content, classes = typesetter.html(value.value), [value.state]
+    content, classes = typesetter.html(value.value), [str(value.state)]
     if value.role is not None:
         classes.append(f"toned tone-{colour(value.role)}")
         if isinstance(value.role, int) and value.bar is None:

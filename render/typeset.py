@@ -11,16 +11,17 @@ import numpy as np
 
 from algorithms.arithmetic import Root
 from inputs.errors import InputError, Note
-from render.mathml import linearised, mathml, subscript
+from render.mathml import linearised, mathml, subscript, xml_text
 from render.numbers import spelled
-from tracers.catalog import Words, read_words
-from tracers.kit.phrases import Factor, Joined, Lit, Say, Symbol, Tex, Value
+from tracers.assets import Words, input_words, shared_words
+from tracers.kit.phrases import Factor, Joined, Lit, Prose, Say, Spoiler, Symbol, Tex, Value
 
 SLOT = re.compile(r"@([A-Za-z][A-Za-z0-9]*)")
-MARKUP = re.compile(r"(\$[^$]+\$|@[A-Za-z][A-Za-z0-9]*|\*\*[^*]+\*\*)")
+MARKUP = re.compile(r"(\$[^$]+\$[,.:;，。：；、？）]?|@[A-Za-z][A-Za-z0-9]*|\*\*[^*]+\*\*)")
 STAND_IN = re.compile("[\ue000-\uf8ff]")
 SCALARS = (Fraction, float, int, Root, np.number)
 LONGEST_VECTOR = 12
+RELATIONS = ("<", ">", "=", r"\le", r"\ge", r"\ne")
 
 
 @cache
@@ -40,7 +41,7 @@ def shortened(vector: Value) -> list[Value]:
 class Typesetter:
     def __init__(self, language: str, lesson_words: Words | None = None) -> None:
         self.language = language
-        self.says = ChainMap((lesson_words or {}).get("say", {}), read_words("words/common"))
+        self.says = ChainMap((lesson_words or {}).get("say", {}), shared_words())
         self.comma = "、" if language == "zh" else ", "
 
     def word(self, key: str, /, **slots: Value) -> str:
@@ -48,7 +49,7 @@ class Typesetter:
 
     def message(self, about: InputError | Note) -> str:
         """An error or a note on the input, as plain text."""
-        entry = read_words("words/input")["errors" if isinstance(about, InputError) else "notes"][about.key]
+        entry = input_words("errors" if isinstance(about, InputError) else "notes")[about.key]
         return self.prose_text(entry[self.language], about.slots)
 
     def html(self, value: Value) -> str:
@@ -59,6 +60,10 @@ class Typesetter:
                 return html.escape(value, quote=False)
             case Say():
                 return self.prose(self.says[value.key][self.language], value.slots)
+            case Prose():
+                return self.prose(value.template, value.slots)
+            case Spoiler():
+                return f'<span class="spoiler">{self.html(value.value)}</span>'
             case Symbol(letter, below):
                 return f"<i>{letter}</i><sub>{self.html(below)}</sub>"
             case list():
@@ -77,6 +82,10 @@ class Typesetter:
                 return value or ""
             case Say():
                 return self.prose_text(self.says[value.key][self.language], value.slots, decimals)
+            case Prose():
+                return self.prose_text(value.template, value.slots, decimals)
+            case Spoiler():
+                return self.text(value.value, decimals)
             case Symbol(letter, below):
                 return letter + subscript(str(below))
             case list():
@@ -84,15 +93,19 @@ class Typesetter:
             case tuple() | np.ndarray() if not isinstance(value, np.ndarray) or value.ndim == 1:
                 return f"({', '.join(self.text(item, decimals) for item in shortened(value))})"
         texts: list[str] = []
-        line = linearised(mathml(self.latex(value, decimals, texts), False))
-        return restored(line.replace("\u2009", ""), texts, str)
+        return linearised(restored(mathml(self.latex(value, decimals, texts), False), texts, xml_text))
 
     def prose(self, template: str, slots: Mapping[str, Value] | None = None) -> str:
         """The lesson's own words: $formulas$, **emphasis** and @slots."""
         slots, parts = slots or {}, []
         for token in tokens(template):
             if token[0] == "$":
-                parts.append(self.math(Tex(token[1:-1], **slots)))
+                formula, _, stop = token[1:].partition("$")
+                markup = self.math(Tex(formula, **slots))
+                # A line must not begin with the punctuation that follows a formula.
+                parts.append(
+                    f'<span class="unbroken">{markup}{stop}</span>' if stop and len(formula) < 30 else markup + stop
+                )
             elif token[0] == "@":
                 parts.append(self.html(slots[token[1:]]))
             else:
@@ -102,11 +115,18 @@ class Typesetter:
     def prose_text(self, template: str, slots: Mapping[str, Value] | None = None, decimals: bool = False) -> str:
         slots, parts = slots or {}, []
         for token in tokens(template):
-            if token[0] in "$@":
-                parts.append(self.text(Tex(token[1:-1], **slots) if token[0] == "$" else slots[token[1:]], decimals))
+            if token[0] == "$":
+                formula, _, stop = token[1:].partition("$")
+                parts.append(self.text(Tex(formula, **slots), decimals) + stop)
+            elif token[0] == "@":
+                parts.append(self.text(slots[token[1:]], decimals))
             else:
                 parts.append(self.prose_text(token[2:-2], slots, decimals) if token[:2] == "**" else token)
         return "".join(parts)
+
+    def part(self, say: Say, name: str) -> Prose:
+        """Something else that an entry holds, such as a question's hint."""
+        return Prose(self.says[say.key][name][self.language], say.slots)
 
     def formulas(self, say: Say) -> list[Tex]:
         return [Tex(template, **say.slots) for template in self.says[say.key].get("math", ())]
@@ -134,7 +154,8 @@ class Typesetter:
             case Symbol(letter, below):
                 return f"{letter}_{{{inner(below)}}}"
             case Lit(part):
-                return rf"\textcolor{{red}}{{{inner(part)}}}"
+                lit = rf"\textcolor{{red}}{{{inner(part)}}}"
+                return rf"\;{lit}\;" if inner(part) in RELATIONS else lit
             case Factor(number, base):
                 text = inner(number)
                 return bracketed(text) if text[0] == "-" or (base and "\\" in text) else text
@@ -145,7 +166,7 @@ class Typesetter:
                 return rf"\begin{{bmatrix}}{rows}\end{{bmatrix}}"
             case tuple() | np.ndarray():
                 return bracketed(", ".join(map(inner, shortened(value))))
-            case str() | Say():
+            case str() | Say() | Prose():
                 texts.append(self.text(value, decimals))
                 return rf"\text{{{chr(0xE000 + len(texts) - 1)}}}"
         raise TypeError(f"A frame cannot show {value!r}")

@@ -10,7 +10,9 @@ from inputs.errors import InputError, quoted
 from inputs.files import Grid
 from inputs.kinds.kind import Data
 from inputs.settings import Choice, settle
-from tracers.catalog import Entry, Words, catalog, dataset, translated
+from tracers.assets import Words, in_language
+from tracers.catalog import Entry, catalog
+from tracers.datasets import dataset, glossary
 from tracers.kit.lesson import Replay
 
 
@@ -42,13 +44,16 @@ class Problem:
             return dict(self.changes)
         declared = self.entry.settings | self.entry.reading
         # An example's names are translated, and so are settings that use them.
+        words = glossary(example["data"], self.language)
+        preset = {name: in_language(text, self.language) for name, text in example.get("settings", {}).items()}
         return {
-            name: text if isinstance(declared[name].parse, Choice) else self.localised(text)
-            for name, text in (example.get("settings", {}) | dict(self.changes)).items()
+            name: text if isinstance(declared[name].parse, Choice) else localised(text, words)
+            for name, text in (preset | dict(self.changes)).items()
         }
 
-    def localised(self, text: str) -> str:
-        return re.sub(r"[^,;，；、\s][^,;，；、]*", lambda name: translated(name[0].strip(), self.language), text)
+
+def localised(text: str, words: Mapping[str, str]) -> str:
+    return re.sub(r"[^,;，；、\s][^,;，；、]*", lambda name: words.get(name[0].strip(), name[0]), text)
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,4 +1,6 @@
 // The frames of one run. The first window comes with the page, and the others on demand.
+import { loadPlotly } from "./plot.js";
+
 export class Frames {
   constructor(bundle, url) {
     this.url = url;
@@ -29,6 +31,7 @@ export class Frames {
     const response = await fetch(`${this.url}/${number}`);
     if (!response.ok) throw new Error(`frames: ${response.status}`);
     const window = await response.json();
+    if (Object.keys(window.backdrops).length) await loadPlotly();
     this.backdrops = { ...window.backdrops, ...this.backdrops };
     this.windows[number] = window;
   }

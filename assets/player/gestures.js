@@ -22,7 +22,7 @@ function watchPlot({ body, plot }, chosen, report) {
   const press = (down) => {
     // A finger scrolls the page unless a tool is chosen; a mouse can always drag.
     const tool = chosen.tool ?? (down.pointerType === "mouse" ? "move" : null);
-    if (!tool || down.button) return;
+    if (!tool || down.button || body.closest("[data-mode]")) return;
     const ghost = element("div", "ghost");
     const dragged = (event) => Math.hypot(event.clientX - down.clientX, event.clientY - down.clientY) > DRAG_PIXELS;
     body.setPointerCapture(down.pointerId);
@@ -48,7 +48,7 @@ function watchGraph({ body }, chosen, report) {
     const vertex = target.closest(".vertex");
     const first = body.querySelector("[data-picked]");
     first?.removeAttribute("data-picked");
-    if (!chosen.tool || !vertex) return;
+    if (!chosen.tool || !vertex || body.closest("[data-mode]")) return;
     if (first) report({ tool: chosen.tool, from: +first.dataset.key, to: +vertex.dataset.key });
     else vertex.dataset.picked = "";
   };

@@ -4,6 +4,7 @@ import { Frames } from "./frames.js";
 import { enableEditing } from "./gestures.js";
 import { listenForKeys, releaseKeys } from "./keys.js";
 import { loadPlotly } from "./plot.js";
+import { Practice } from "./practice.js";
 import { Stage } from "./stage.js";
 
 const STEP_MS = 2400;
@@ -15,13 +16,20 @@ export class Player {
   constructor(host) {
     this.root = element("div", "mlr", host);
     this.root.dataset.player = "";
-    this.step = Math.trunc(Number(new URLSearchParams(location.search).get("step"))) || 1;
+    const query = new URLSearchParams(location.search);
+    this.practising = query.get("practice") === "1";
+    this.step = Math.trunc(Number(query.get("step"))) || 1;
     this.speed = 1;
     this.chosen = {};
     this.closing = new AbortController();
     listenForKeys((action) => this.act(action), this.closing.signal);
     this.root.onclick = ({ target }) => this.click(target);
-    this.root.oninput = ({ target }) => (target.type === "range" ? this.seek(+target.value) : (this.speed = +target.value));
+    this.root.oninput = ({ target }) => {
+      if (target.type === "range") this.seek(+target.value);
+      if (target.matches("[data-speed]")) this.speed = +target.value;
+    };
+    // Not `click`, which Plotly swallows.
+    this.root.addEventListener("pointerdown", (event) => this.practice?.click(event, this.stage.plotAt(event.target)), true);
     // The stylesheet gives `color` a transition, which is how a change of theme is heard.
     this.root.ontransitionend = ({ target }) => target === this.root && this.stage?.refit();
   }
@@ -42,8 +50,9 @@ export class Player {
     const plotly = Object.keys(frames.backdrops).length && loadPlotly();
     await Promise.all([plotly, frames.prefetch([frames.windowOf(this.step)])]);
     if (frames.abandoned) return;
+    const sameRun = before?.place === options.place && before.problem === options.problem;
     this.build(bundle);
-    this.go(this.step);
+    this.practise(this.practising, sameRun ? this.practice : null);
     releaseKeys();
     if (bundle.prefetch) frames.prefetch(bundle.starts.keys());
   }
@@ -57,12 +66,12 @@ export class Player {
     root.dataset.steps = this.steps;
     root.querySelectorAll("details").forEach((details, i) => (details.open = opened[i] ?? details.open));
     root.classList.toggle("decimals", this.decimals ?? bundle.decimals);
-    const parts = ["sentence", "formulas", "count", "lines", "solution", "code", "told"];
+    const parts = ["said", "formulas", "count", "lines", "solution", "code", "told"];
     this.parts = Object.fromEntries(parts.map((name) => [name, root.querySelector(`.${name}`)]));
     this.parts.range = root.querySelector("[type=range]");
     root.querySelector("[data-speed]").value = this.speed;
     const report = (gesture) => this.send("gesture", gesture);
-    const editing = (view) => enableEditing(view, root.querySelector("template"), this.chosen, report);
+    const editing = (view) => enableEditing(view, root.querySelector(".toolbar"), this.chosen, report);
     this.stage = new Stage(root.querySelector(".stage"), editing);
     Object.assign(this, { offline: bundle.offline, shown: null, ready: true });
   }
@@ -77,15 +86,37 @@ export class Player {
   }
 
   act(action) {
-    if (action === "decimals") this.decimals = this.root.classList.toggle("decimals");
-    else if (action === "play") this.timer ? this.pause() : this.play(this.step === this.steps ? 1 : this.step + 1);
-    else this.seek({ first: 1, back: this.step - 1, next: this.step + 1, last: this.steps }[action]);
+    const { step, steps, practice } = this;
+    const actions = {
+      first: () => this.seek(1),
+      back: () => this.seek(practice?.asking || practice?.summing ? step : step - 1),
+      next: () => this.seek(step + 1),
+      last: () => this.seek(steps),
+      play: () => (this.timer ? this.pause() : this.play(step === steps ? 1 : step + 1)),
+      decimals: () => (this.decimals = this.root.classList.toggle("decimals")),
+      practise: () => this.practise(!this.practising),
+      again: () => this.practise(true),
+      reveal: () => practice.reveal(),
+      finish: () => practice.show(step, null, true),
+      fresh: () => this.send("fresh", Date.now()),
+    };
+    if (this.ready) actions[action]();
+  }
+
+  // Starts from the first step, unless `earlier` is the same run's practice in the other language.
+  practise(on, earlier) {
+    this.pause();
+    Object.assign(this, { practising: on, practice: on ? new Practice(this) : null, shown: null });
+    if (on && earlier) Object.assign(this.practice, { reached: earlier.reached, results: earlier.results });
+    this.root.querySelector("[data-act=practise]").ariaPressed = on;
+    delete this.root.dataset.mode;
+    this.go(on && !earlier ? 1 : this.step);
   }
 
   play(step) {
     this.root.classList.add("playing");
     this.timer = setTimeout(() => this.play(this.step + 1), STEP_MS / this.speed);
-    this.go(step);
+    this.move(step);
     if (this.step === this.steps) this.pause();
   }
 
@@ -97,7 +128,11 @@ export class Player {
 
   seek(step) {
     this.pause();
-    this.go(step);
+    this.move(step);
+  }
+
+  move(step) {
+    this.practice ? this.practice.approach(step) : this.go(step);
   }
 
   // Draws at most once per screen refresh, so a held key skips ahead and never queues.
@@ -106,7 +141,10 @@ export class Player {
     if (!this.ready || this.drawn) return;
     const window = this.frames.at(this.step);
     if (!window) return this.wait();
-    if (this.shown === this.step) return this.writeAddress();
+    if (this.shown === this.step) {
+      this.parts.range.value = this.step; // Practice may have held the scrubber back.
+      return this.writeAddress();
+    }
     this.draw(window);
     this.drawn = requestAnimationFrame(() => {
       this.drawn = null;
@@ -125,7 +163,7 @@ export class Player {
       if (frames.abandoned || this.shown === "offline") return;
       this.pause();
       this.shown = "offline";
-      fill(this.parts.sentence, this.offline);
+      fill(this.parts.said, this.offline);
       fill(this.parts.formulas, "");
       this.send("expired", Date.now());
     }
@@ -133,16 +171,17 @@ export class Player {
 
   draw(window) {
     const { parts, step } = this;
-    const { frame, pool } = window;
+    const { pool } = window;
+    const frame = this.practice?.dress(window.frame, step) ?? window.frame;
     const now = performance.now();
     const glide = this.shown !== null && !calm.matches && now - this.drawnAt > HELD_KEY_MS;
-    fill(parts.sentence, joined(frame.sentence, pool));
+    fill(parts.said, joined(frame.sentence, pool));
     fill(parts.formulas, joined(frame.formulas, pool));
     parts.count.textContent = `${step} / ${this.steps}`;
     parts.range.value = step;
     for (const line of parts.code.children) line.classList.toggle("focus", line.dataset.line === frame.at);
     this.drawSolution(window.lines);
-    const scrollPanels = this.stage.show(window, this.frames.backdrops, glide);
+    const scrollPanels = this.stage.show({ ...window, frame }, this.frames.backdrops, glide, this.practising);
     // Last, because each of these makes the browser lay the page out.
     scrollPanels();
     reveal(parts.code, parts.code.querySelector(".focus"));
@@ -162,7 +201,7 @@ export class Player {
   }
 
   writeAddress() {
-    const query = `?${new URLSearchParams({ ...this.options.address, step: this.step })}`;
+    const query = `?${new URLSearchParams({ ...this.options.address, ...(this.practising ? { practice: 1 } : { step: this.step }) })}`;
     if (this.addressTimer || location.search === query || this.closing.signal.aborted) return;
     history.replaceState(history.state, "", query);
     this.addressTimer = setTimeout(() => {

@@ -34,7 +34,7 @@ const alike = (from, to) => from.length === to.length && from.every((value, i) =
 export class PlotView {
   constructor(body, backdrop, bare = false) {
     Object.assign(this, { body, backdrop });
-    this.margin = bare ? { l: 0, r: 0, t: 0, b: 0 } : { l: 46, r: 6, t: 4, b: 36 };
+    this.margin = bare ? { l: 0, r: 0, t: 0, b: 0 } : backdrop.layout.margin;
     this.lower = element("div", "layer", body);
     this.upper = element("div", "layer moving", body);
     this.slots = new Map(); // By mark id: its JSON, and the trace as it now stands on the screen.
@@ -96,6 +96,7 @@ export class PlotView {
       this.size = { width: Math.max(this.body.clientWidth, 60), height: Math.max(this.body.clientHeight, 60) };
       const { data, layout } = themed(JSON.stringify(this.backdrop), this.dark);
       const margin = { ...this.margin, autoexpand: false };
+      if (!margin.l) layout.xaxis.title = layout.yaxis.title = null;
       Plotly.react(this.lower, data.map(({ zorder, ...trace }) => trace), { ...layout, ...CLEAR, ...this.size, margin }, config);
     }
     const { xaxis, yaxis, font, margin } = this.lower.layout;

@@ -17,11 +17,11 @@ export class PanelView {
   }
 
   // Returns whether a table changed, and so may need scrolling to its lit row.
-  show(panel, pool, glide) {
+  show(panel, pool, glide, unspoilt) {
     fill(this.title, pool[panel.title]);
     fill(this.note, pool[panel.note]);
     if (panel.kind === "markup") return fill(this.body, joined(panel.pieces, pool));
-    const pieces = panel.pieces.map((piece) => pool[piece]);
+    const pieces = panel.pieces.slice(0, unspoilt ? panel.safe : undefined).map((piece) => pool[piece]);
     if (this.plot) this.plot.show(pieces, glide);
     else this.graph.show(pieces, panel);
     return false;
@@ -34,7 +34,7 @@ export class Stage {
     this.views = new Map();
   }
 
-  show({ frame, frames, pool }, backdrops, glide) {
+  show({ frame, frames, pool }, backdrops, glide, unspoilt) {
     const columns = frame.columns.map((panels, c) => {
       const column = this.root.children[c] ?? element("div", "column", this.root);
       const views = panels.map((panel, r) => this.view(panel, `${c}/${r}`, backdrops, frames, pool));
@@ -45,7 +45,7 @@ export class Stage {
       return views;
     });
     // Only now, since a plot measures the room that the other panels leave it.
-    const changed = columns.flatMap((views, c) => views.filter((view, r) => view.show(frame.columns[c][r], pool, glide)));
+    const changed = columns.flatMap((views, c) => views.filter((view, r) => view.show(frame.columns[c][r], pool, glide, unspoilt)));
     return () => changed.forEach(({ body }) => reveal(body, body.querySelector("tr.focus")));
   }
 
@@ -59,6 +59,11 @@ export class Stage {
       this.views.set(key, view);
     }
     return this.views.get(key);
+  }
+
+  plotAt(target) {
+    const [first] = [...this.views.values()].filter((view) => view.plot && view.figure.isConnected);
+    return first?.body.contains(target) ? first.plot : null;
   }
 
   refit() {

@@ -3,7 +3,7 @@ import { showHome } from "./home.js";
 import { Player } from "./player.js";
 
 const styles = Promise.all(
-  ["player.css", "panels.css", "reading.css", "palette.css"].map((name) => {
+  ["player.css", "panels.css", "practice.css", "reading.css", "palette.css"].map((name) => {
     const link = Object.assign(document.createElement("link"), { rel: "stylesheet", href: new URL(name, import.meta.url) });
     document.head.append(link);
     return new Promise((resolve) => (link.onload = link.onerror = resolve));

@@ -78,4 +78,4 @@ def read_parts(table: Table, column: Column) -> Vector:
     return np.array([mark in VALIDATION for mark in marks])
 
 
-CASES = Kind("cases", CaseReading, read_cases, SHAPES)
+CASES = Kind("cases", CaseReading, read_cases, SHAPES, labelled=True)

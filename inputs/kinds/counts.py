@@ -97,4 +97,4 @@ def read_family(node: Column, parent: Column) -> dict[int, list[int]]:
     return children
 
 
-TREE: Kind[Cases | CountTree] = Kind(CASES.name, CaseReading, read_tree, CASES.shapes)
+TREE: Kind[Cases | CountTree] = Kind(CASES.name, CaseReading, read_tree, CASES.shapes, labelled=True)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
-from inputs.files import Grid
+from inputs.files import Grid, read_file, read_text
 from inputs.table import Table
 
 
@@ -23,3 +23,6 @@ class Kind(Generic[D]):
     reading: type[Any]  # The settings that say how to read it.
     read: Callable[[Grid, Any], D]
     shapes: tuple[str, ...]  # What inputs/generate.py can make of this kind.
+    labelled: bool = False  # Whether those come with a class.
+    from_file: Callable[[bytes, str | None], Grid] = read_file  # Takes a file's content, and a sheet's name.
+    from_text: Callable[[str], Grid] = read_text  # Takes what was pasted.

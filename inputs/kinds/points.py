@@ -82,4 +82,4 @@ def read_labelled(grid: Grid, reading: LabelledReading) -> LabelledPoints:
 
 
 POINTS = Kind("points", PointReading, read_points, (*SHAPES, "curve"))
-LABELLED_POINTS = Kind("labelled-points", LabelledReading, read_labelled, SHAPES)
+LABELLED_POINTS = Kind("labelled-points", LabelledReading, read_labelled, SHAPES, labelled=True)

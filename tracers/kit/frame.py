@@ -1,14 +1,14 @@
 """A frame: the whole picture of one step."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
 from tracers.kit.geometry import Box
 from tracers.kit.marks import Mark, Role
 from tracers.kit.phrases import Say, Value
 
-State: TypeAlias = Literal["", "focus", "good", "bad", "dim", "hidden", "wrap"]
+State: TypeAlias = Literal["", "focus", "good", "bad", "dim", "hidden", "wrap", "blank"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,6 +30,7 @@ class Plot:
     backdrop: Backdrop
     marks: Sequence[Mark]
     note: Value = None
+    spoilers: Sequence[Mark] = ()  # Further marks, which practice hides.
 
 
 @dataclass(frozen=True)
@@ -89,7 +90,7 @@ class Block:
     """A matrix with its name, some of its entries lit and some faded."""
 
     name: Value
-    entries: Sequence[Sequence[Value]]
+    entries: Iterable[Value]  # Its rows.
     lit: frozenset[tuple[int, int]] = frozenset()
     dim: frozenset[tuple[int, int]] = frozenset()
     row_names: Sequence[Value] = ()
@@ -104,14 +105,16 @@ class Matrices:
 
 
 Panel = Plot | Graph | Table | Matrices
+Columns = Sequence[Sequence[Panel]]
 
 
 @dataclass(frozen=True)
 class Frame:
     words: Say  # The sentence, and with it the formulas.
     at: str  # The pseudocode line.
-    columns: Sequence[Sequence[Panel]]
-    asides: Sequence[Say] = field(default_factory=tuple)  # Further sentences, with their formulas.
+    columns: Columns
+    asides: Sequence[Say] = ()  # Further sentences, with their formulas.
+    spoilers: Sequence[Say] = ()  # Further asides, which practice hides.
 
 
 def nearby(size: int, centre: int = 0, most: int = 30) -> range:

@@ -1,15 +1,17 @@
 """What a lesson provides. Pages, the command line and the contract tests know nothing more."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from random import Random
 from typing import Any, ClassVar, Literal
 
 from algorithms.arithmetic import Matrix, WentToFloats
 from inputs import limits
 from inputs.kinds.kind import Kind
-from tracers.kit.frame import Frame, Row
+from tracers.kit.frame import Frame, Graph, Row, Table
 from tracers.kit.phrases import Say, Value
+from tracers.kit.questions import Question
 from tracers.kit.recording import Stopped, Trace
 
 
@@ -27,6 +29,7 @@ class Replay(ABC):
     trace: Trace
     problem: Say
     header: Sequence[tuple[Value, float]]  # The worked solution's columns, with their widths.
+    givens: Sequence[Graph | Table] = ()  # What a worksheet must show besides the data.
     handles: Mapping[str, Matrix] = {}  # Settings whose points can be dragged on the plot.
 
     @abstractmethod
@@ -44,6 +47,10 @@ class Replay(ABC):
     def finish(self) -> Outcome:
         """The outcome of a run that reached its end."""
 
+    @abstractmethod
+    def question(self, step: Any) -> Question | None:
+        """What practice asks before it shows the step."""
+
     def outcome(self) -> Outcome:
         return Outcome("stopped", {}) if self.trace.stopped else self.finish()
 
@@ -51,7 +58,7 @@ class Replay(ABC):
         step = self.trace.steps[index]
         if isinstance(step, Stopped | WentToFloats):
             words = Say("stopped", seconds=step.seconds) if isinstance(step, Stopped) else Say("went_to_floats")
-            return replace(self.frame_at(index - 1), words=words, asides=())
+            return replace(self.frame_at(index - 1), words=words, asides=(), spoilers=())
         frame, omitted = self.frame(step), self.trace.omitted[index]
         return replace(frame, asides=(*frame.asides, Say("omitted", count=omitted))) if omitted else frame
 
@@ -61,9 +68,25 @@ class Replay(ABC):
             return Row([Say("stopped_line" if isinstance(step, Stopped) else "floats_line")])
         return self.line(step)
 
+    def question_at(self, index: int) -> Question | None:
+        """None where the step before it is not on the screen to work from."""
+        if not 0 < index < len(self.trace.steps) or self.trace.omitted[index]:
+            return None
+        step = self.trace.steps[index]
+        return None if isinstance(step, Stopped | WentToFloats) else self.question(step)
+
     def phase_at(self, index: int) -> Say:
         step = self.trace.steps[index]
         return self.phase_at(index - 1) if isinstance(step, Stopped | WentToFloats) else self.phase(step)
+
+
+@dataclass(frozen=True)
+class Fresh:
+    """How to make a hand-sized problem from a seed."""
+
+    draft: Callable[[Random], tuple[Iterable[Iterable[Any]], Mapping[str, str]]]  # Its rows, and its settings.
+    worthwhile: Callable[[Any], bool]  # Judges a draft's Replay. Drafts are drawn until one passes.
+    most_steps: int = 30
 
 
 @dataclass(frozen=True)
@@ -71,4 +94,5 @@ class Lesson:
     kind: Kind[Any]
     settings: type[Any]
     replay: Callable[[Any, Any], Replay]
+    fresh: Fresh | None  # None where the lesson cannot be worked on paper.
     most_rows: int = limits.ROWS

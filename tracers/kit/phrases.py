@@ -4,8 +4,8 @@ A plain `str` is always the learner's own text and is never read as markup. A li
 words; a tuple or a 1-D array is a vector; a 2-D array is a matrix.
 """
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
 Value: TypeAlias = Any
@@ -16,6 +16,17 @@ class Say:
 
     def __init__(self, key: str, /, **slots: Value) -> None:
         self.key, self.slots = key, slots
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Say) and (self.key, self.slots) == (other.key, other.slots)
+
+
+@dataclass(frozen=True)
+class Prose:
+    """A passage of the lesson's own words, already in one language."""
+
+    template: str
+    slots: Mapping[str, Value] = field(default_factory=dict)
 
 
 class Tex:
@@ -44,6 +55,13 @@ class Factor:
 @dataclass(frozen=True)
 class Lit:
     """The part of a formula to look at."""
+
+    value: Value
+
+
+@dataclass(frozen=True)
+class Spoiler:
+    """A value in a table, note or title that practice hides, since it would give away the next answer."""
 
     value: Value
 

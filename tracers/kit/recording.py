@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterable, Iterator
+from contextvars import ContextVar
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
@@ -11,6 +12,13 @@ from inputs.errors import InputError
 
 T = TypeVar("T")
 HAND_DETAIL, LARGE_DETAIL = 2000, 60
+
+# Set while fresh problems are drawn, so that a draft is dropped as soon as it proves too long.
+STEP_BUDGET: ContextVar[int | None] = ContextVar("STEP_BUDGET", default=None)
+
+
+class OverBudget(Exception):
+    pass
 
 
 @dataclass(frozen=True)
@@ -28,6 +36,9 @@ class Trace:
     @property
     def stopped(self) -> bool:
         return isinstance(self.steps[-1], Stopped)
+
+    def all(self, kind: Any) -> list[Any]:
+        return [step for step in self.steps if isinstance(step, kind)]
 
     def last(self, kind: Any) -> Any:
         return next((step for step in reversed(self.steps) if isinstance(step, kind)), None)
@@ -54,6 +65,8 @@ def record(steps: Iterable[Any], hand_sized: bool, size: int, milestones: Any, c
     latest: list[tuple[int, Any]] = []
     rounds, stride, detailed = 0, 1, True
     for number, step in enumerate(steps):
+        if number == STEP_BUDGET.get():
+            raise OverBudget
         if detailed or isinstance(step, (closing, WentToFloats)):
             kept.append((number, step))
             round_over = not hand_sized and isinstance(step, milestones) and number >= 8

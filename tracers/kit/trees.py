@@ -57,7 +57,8 @@ class TreeView:
         if self.names:
             return self.names[node.id]
         path = node.path()[1:]
-        return [*["…"] * (len(path) > most), *map(condition, path[-most:])] or Say("root")
+        conditions = [*map(condition, path[-most:])]
+        return ["…" * (len(path) > most) + conditions[0], *conditions[1:]] if path else Say("root")
 
     def label(self, label: int, state: State = "") -> Cell:
         return Cell(self.classes[label], state, role=label)
@@ -118,11 +119,16 @@ class TreeView:
         def text(node: Node) -> str:
             if not node.children or node.id in pruned:
                 return self.classes[node.label]
-            asked = node.test.feature.name if node.test else self.names[node.id]
-            answers = (
-                answer(node.test, child.branch) if node.test else self.names[child.id] for child in node.children
-            )
-            return f"{asked} [{', '.join(f'{a}: {text(c)}' for a, c in zip(answers, node.children, strict=True))}]"
+            if node.test is None:
+                parts = (
+                    text(child)
+                    if child.children and child.id not in pruned
+                    else f"{self.names[child.id]}: {text(child)}"
+                    for child in node.children
+                )
+                return f"{self.names[node.id]} [{', '.join(parts)}]"
+            parts = (f"{answer(node.test, child.branch)}: {text(child)}" for child in node.children)
+            return f"{node.test.feature.name} [{', '.join(parts)}]"
 
         leaves = len(self.root.leaves(pruned))
         return text(self.root) if leaves <= 12 else Say("leaf_count", count=leaves)
@@ -159,7 +165,7 @@ class TreeView:
 def members(data: Cases, rows: Vector, label: int) -> Value:
     """Which of these rows have the class: their names at hand size, otherwise how many."""
     chosen = rows[data.y[rows] == label]
-    return " ".join(data.roles.row_names[row] for row in chosen) or "–" if data.hand_sized else len(chosen)
+    return ", ".join(data.roles.row_names[row] for row in chosen) or "–" if data.hand_sized else len(chosen)
 
 
 def tied_classes(counts: Vector) -> bool:

@@ -1,0 +1,1 @@
+"""Worked solutions and worksheets: one outline, written out in several formats."""

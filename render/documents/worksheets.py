@@ -1,0 +1,60 @@
+"""Printable problems, one for each seed, and their key."""
+
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import PurePath
+
+from inputs import limits
+from inputs.errors import InputError, quoted
+from inputs.table import folded
+from render.documents.markdown import as_markdown
+from render.documents.outline import Heading, Paragraph, Part, data_table, solution, steps
+from render.documents.page import as_page
+from render.typeset import Typesetter
+from tracers.catalog import Entry
+from tracers.fresh import fresh_run
+from tracers.kit.frame import Row, Table
+from tracers.kit.phrases import Prose, Say
+from tracers.solve import Run
+
+WRITERS = {".html": as_page, ".md": as_markdown}
+BLANK_ROWS = 10  # The same on every sheet, so that it does not tell how long the answer is.
+
+
+def worksheets(
+    entry: Entry, language: str, seeds: Sequence[str], name: str, progress: Callable[[float], object]
+) -> tuple[str, str]:
+    """The sheets and the key, in the format that the file's name asks for."""
+    write = WRITERS.get(PurePath(name).suffix.lower())
+    if write is None:
+        raise InputError("unknown_format", text=quoted(name), options=list(WRITERS))
+    check_seeds(seeds)
+    typesetter, sheets, key = Typesetter(language, entry.words), list[Part](), list[Part]()
+    for done, seed in enumerate(seeds, 1):
+        run, slots = fresh_run(entry, language, seed), {"lesson": entry.words["title"][language], "seed": seed}
+        blank = Table(None, [title for title, _ in run.replay.header], [blank_row(run)] * BLANK_ROWS)
+        sheets += [Heading(Say("worksheet_title", **slots), 1), Paragraph([Say("worksheet_name")]), *task(run), blank]
+        key += [Heading(Say("worksheet_key_title", **slots), 1), *task(run), *solution(run), *steps(run, typesetter)]
+        progress(done / len(seeds))
+    return write(sheets, typesetter), write(key, typesetter)
+
+
+def blank_row(run: Run) -> Row:
+    return Row([None] * len(run.replay.header), "blank")
+
+
+def task(run: Run) -> Iterator[Part]:
+    yield Paragraph([run.replay.problem, Prose(run.problem.entry.words["worksheet"][run.problem.language])])
+    if run.data.table.columns:
+        yield data_table(run.data.table)
+    yield from run.replay.givens
+
+
+def check_seeds(seeds: Sequence[str]) -> None:
+    if not seeds or not all(seed.strip() for seed in seeds):
+        raise InputError("no_seeds")
+    limits.check("seeds", len(seeds), limits.SEEDS)
+    seen = set()
+    for seed in seeds:
+        if folded(seed) in seen:
+            raise InputError("repeated_seed", text=quoted(seed))
+        seen.add(folded(seed))

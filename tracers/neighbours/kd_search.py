@@ -1,0 +1,357 @@
+"""The kd-tree search lesson."""
+
+import math
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from itertools import pairwise
+from random import Random
+from typing import assert_never
+
+import numpy as np
+
+from algorithms.arithmetic import Matrix, Number, sqrt
+from algorithms.neighbours.kd_tree import (
+    Backtracked,
+    Decided,
+    Descended,
+    Found,
+    KdNode,
+    Measured,
+    Started,
+    Step,
+    build,
+    search,
+)
+from inputs import drafts
+from inputs.kinds.points import POINTS, Points
+from inputs.settings import Whole, setting, vector
+from tracers.kit.folding import unfolded
+from tracers.kit.frame import Cell, Edge, Frame, Graph, Panel, Plot, Row, State, Table, Vertex
+from tracers.kit.geometry import NOTHING, Box, apart, circle
+from tracers.kit.lesson import Fresh, Lesson, Outcome, Replay
+from tracers.kit.marks import Area, Dots, Mark, Stroke
+from tracers.kit.phrases import Factor, Lit, Say, Tex, Value, relation, squared_distance
+from tracers.kit.plane import Plane, coordinate
+from tracers.kit.questions import Fill, Option, Pick, Question, either_or
+from tracers.kit.recording import record
+
+DRAWN_LEVELS = 6
+
+
+@dataclass(frozen=True)
+class Settings:
+    query: tuple[Fraction, ...] | None = setting(vector)
+    k: int = setting(Whole(1, 100), "1")
+
+
+def children(node: KdNode) -> list[KdNode]:
+    return [child for child in (node.left, node.right) if child]
+
+
+class KdSearchReplay(Replay):
+    widths = (11, 9)
+    header = ((Say("node"), 1), (Tex("d^2"), 1.5), (Tex("d"), 1.5), (Say("outcome"), 2.4))
+
+    def __init__(self, data: Points, settings: Settings) -> None:
+        data.check_count(settings.k, "k")
+        self.data, self.k = data, settings.k
+        middle = (data.X.min(axis=0) + data.X.max(axis=0)) / 2
+        self.query = data.point(settings.query, "query") if settings.query else middle
+        self.handles = {"query": self.query[None]}
+        self.root = build(data.X)
+        self.trace = record(search(data.X, self.root, self.query, self.k), True, 1, Measured, Found)
+        self.plane = Plane(data, self.query)
+        self.outside = self.plane.box.grown(5)
+        cuts, level = [], [(self.root, self.outside)]
+        for _ in range(DRAWN_LEVELS):
+            cuts += [self.cut(node, cell) for node, cell in level if node.size > 1]
+            level = [(child, self.half(node, cell, child)) for node, cell in level for child in children(node)]
+        self.backdrop = self.plane.backdrop([Stroke("cuts", apart(cuts), "muted", 1)])
+        self.givens = [replace(self.tree(self.trace.steps[0]), note=None)]
+        self.problem = Say("problem_one" if self.k == 1 else "problem_many", k=self.k, query=self.query, n=len(data.X))
+
+    def frame(self, step: Step) -> Frame:
+        X, name, panels = self.data.X, self.plane.name, self.panels(step)
+        match step:
+            case Started():
+                return Frame(Say("started", query=self.query), "start", panels)
+            case Descended(axis=axis):
+                i = step.path[-1]
+                said = Say(
+                    "descended",
+                    node=name(i),
+                    axis=self.axis(axis),
+                    side=Say("left" if step.left else "right"),
+                    then=Say("side_empty") if step.child is None else Say("side_holds", child=name(step.child)),
+                    l=axis + 1,
+                    q=self.query[axis],
+                    relation=Lit(Tex("<" if step.left else r"\ge")),
+                    cut=X[i, axis],
+                )
+                return Frame(said, "descend", panels)
+            case Backtracked():
+                return Frame(Say("backtracked", node=name(step.path[-1])), "back", panels)
+            case Measured(i=i, previous_radius2=before):
+                leaf = self.nodes(step.path)[-1].size == 1
+                said = Say("measured_leaf" if leaf else "measured", node=name(i), point=X[i])
+                sums = Say(
+                    "distance",
+                    node=name(i),
+                    terms=squared_distance(self.query, X[i]),
+                    square=Lit(step.dist2),
+                    d=math.sqrt(step.dist2),
+                )
+                if before is None:
+                    verdict = Say("first_best" if self.k == 1 else "room_left", k=self.k)
+                else:
+                    key = (
+                        "closer"
+                        if step.accepted
+                        else "equally_far"
+                        if math.isclose(step.dist2, before, rel_tol=1e-12)
+                        else "farther"
+                    )
+                    verdict = Say(key, square=step.dist2, before=before, r=math.sqrt(step.radius2 or 0))
+                return Frame(said, "measure", panels, [sums, verdict])
+            case Decided(axis=axis, radius2=radius2):
+                i = step.path[-1]
+                sizes = {
+                    "node": name(i),
+                    "far": name(step.far),
+                    "count": self.nodes((*step.path, step.far))[-1].size,
+                    "k": self.k,
+                }
+                gap = {"l": axis + 1, "q": self.query[axis], "cut": Factor(X[i, axis]), "gap": step.gap}
+                if radius2 is None:
+                    return Frame(Say("cross_unfilled", **sizes), "cross", panels)
+                sign = relation(step.gap**2, radius2) if step.crosses else Tex(r"\ge")
+                said = Say(
+                    "cross" if step.crosses else "skip", relation=Lit(sign), r=math.sqrt(radius2), **sizes, **gap
+                )
+                return Frame(said, "cross" if step.crosses else "skip", panels)
+            case Found():
+                said = Say(
+                    "found",
+                    nearest=self.plane.names(step.nearest),
+                    measured=step.measured,
+                    n=len(X),
+                    saved=len(X) - step.measured,
+                    square=step.radius2,
+                    r=Lit(math.sqrt(step.radius2 or 0)),
+                )
+                return Frame(said, "done", panels, [Say("tied", points=self.plane.names(step.tied))] * bool(step.tied))
+            case _:
+                assert_never(step)
+
+    def axis(self, axis: int) -> str:
+        return coordinate(self.data.roles.features[axis].name)
+
+    def nodes(self, path: tuple[int, ...]) -> list[KdNode]:
+        nodes = [self.root]
+        for i in path[1:]:
+            nodes += [child for child in children(nodes[-1]) if child.i == i]
+        return nodes
+
+    def cut(self, node: KdNode, cell: Box) -> Matrix:
+        """The node's cutting plane inside its cell, where the plot shows its axis."""
+        if node.axis not in self.data.axes:
+            return NOTHING
+        x, y = self.plane.xy[node.i]
+        return np.array(
+            [[x, cell.bottom], [x, cell.top]] if node.axis == self.data.axes[0] else [[cell.left, y], [cell.right, y]]
+        )
+
+    def half(self, node: KdNode, cell: Box, child: KdNode) -> Box:
+        if node.axis not in self.data.axes:
+            return cell
+        shown = self.data.axes.index(node.axis)
+        edge = (("left", "right"), ("bottom", "top"))[shown][child is node.left]
+        return replace(cell, **{edge: self.plane.xy[node.i, shown]})
+
+    def cell(self, nodes: list[KdNode]) -> Box:
+        cell = self.outside
+        for node, child in pairwise(nodes):
+            cell = self.half(node, cell, child)
+        return cell
+
+    def panels(self, step: Step) -> list[list[Panel]]:
+        return [[self.picture(step)], [self.tree(step), self.memory(step)]]
+
+    def picture(self, step: Step) -> Plot:
+        plane, nodes, star = self.plane, self.nodes(step.path), self.plane.project(self.query)
+        ruled_out = step.skipped[: step.skips] if plane.dimension <= 2 else []
+        reach = NOTHING
+        if isinstance(step, Measured):
+            reach = np.vstack([star, plane.xy[step.i]])
+        elif isinstance(step, Decided) and step.axis in self.data.axes:
+            foot = self.query.copy()
+            foot[step.axis] = self.data.X[step.path[-1], step.axis]
+            reach = np.vstack([star, plane.project(foot)])
+        cutting = isinstance(step, Descended | Decided)
+        ball = NOTHING if step.radius2 is None else circle(star[0], math.sqrt(step.radius2))
+        marks: list[Mark] = [
+            Area(
+                "skipped",
+                apart(self.cell(self.nodes(path)).corners() for path in ruled_out[-60:]),
+                "muted",
+                0.25,
+                Say("ruled_out"),
+            ),
+            Stroke("ball", ball, "model", 1.8, name=Say("ball")),
+            Stroke("cut", self.cut(nodes[-1], self.cell(nodes)) if cutting else NOTHING, "focus", 3),
+            Stroke("reach", reach, "ink", 1.5, dashed=True),
+            plane.rings("best", step.nearest, "good", Say("best"), size=6),
+            plane.rings("current", step.path[-1:], "focus", size=15),
+            Dots("query", star, "model", "star", 15, name=Say("query")),
+        ]
+        return Plot(Say("plane"), self.backdrop, marks)
+
+    def tree(self, step: Step) -> Graph:
+        path = self.nodes(step.path)
+        shown = unfolded(path, children)
+        measured, dimmed = set(step.measurements[: step.measured]), {path[-1] for path in step.skipped[: step.skips]}
+        vertices, edges = [], []
+        for node, below in shown.items():
+            dimmed.update(child.i for child in below if node.i in dimmed)
+            state: State = (
+                "focus"
+                if step.path[-1:] == (node.i,)
+                else "good"
+                if node.i in step.nearest
+                else "dim"
+                if node.i in dimmed
+                else ""
+            )
+            cut = (
+                Say("cuts", axis=self.axis(node.axis), value=self.data.X[node.i, node.axis])
+                if node.size > 1
+                else Say("leaf")
+            )
+            place = self.data.X[node.i] if self.data.hand_sized and self.plane.dimension <= 2 else None
+            lines = [
+                Say("vertex", name=self.plane.name(node.i), place=place),
+                cut if below or node.size == 1 else Say("folded", count=node.size - 1),
+            ]
+            vertices.append(Vertex(node.i, lines, state, "model" if node.i in measured else None))
+            for child in (node.left, node.right) if below else ():
+                # An unseen twin keeps an only child on its own side.
+                id = child.i if child else len(self.data.X) + node.i
+                vertices += [] if child else [Vertex(id, ["", ""], "hidden")]
+                edges.append(
+                    Edge(
+                        node.i,
+                        id,
+                        None,
+                        "hidden" if not child else "focus" if id in step.path else "dim" if id in dimmed else "",
+                    )
+                )
+        return Graph(
+            Say("tree"),
+            sorted(vertices, key=lambda vertex: vertex.id),
+            sorted(edges, key=lambda edge: edge.source),
+            note=Say("tree_note"),
+        )
+
+    def memory(self, step: Step) -> Table:
+        name = self.plane.name
+        best = [
+            Say("at_distance", point=name(i), d=math.sqrt(d2))
+            for i, d2 in zip(step.nearest[:6], step.squared_distances, strict=False)
+        ]
+        saved = sum(self.nodes(path)[-1].size for path in step.skipped[: step.skips])
+        rows: list[tuple[str, Value]] = [
+            ("stack", [*map(name, step.path)] or "–"),
+            ("best", [*best, *["…"] * (len(step.nearest) > 6)] or "–"),
+            ("distances", Say("work", measured=step.measured, saved=saved)),
+        ]
+        return Table(Say("memory"), [], [Row([Say(key), Cell(value, "wrap")]) for key, value in rows])
+
+    def question(self, step: Step) -> Question | None:
+        X, plane = self.data.X, self.plane
+
+        def option(i: int, label: Value = None) -> Option:
+            return Option(label or plane.name(i), plane.xy[i], i)
+
+        match step:
+            case Descended(axis=axis):
+                i = step.path[-1]
+                node = self.nodes(step.path)[-1]
+                sides = [
+                    option(child.i, Say("to_side", side=Say(side), child=plane.name(child.i)))
+                    if child
+                    else Option(Say("to_side", side=Say(side), child=Say("empty")))
+                    for side, child in (("left", node.left), ("right", node.right))
+                ]
+                ask = Say("ask_side", node=plane.name(i), axis=self.axis(axis), cut=X[i, axis], query=self.query)
+                return Pick(ask, sides, [0 if step.left else 1])
+            case Backtracked(path=(*_, i)):
+                near = sorted({step.path[0], *(child.i for node in self.nodes(step.path) for child in children(node))})
+                return Pick(Say("ask_next"), [*map(option, near)], [near.index(i)])
+            case Measured(i=i):
+                ask = Say("ask_distance", node=plane.name(i), point=X[i], query=self.query)
+                return Fill(ask, [(Tex("d^2"), step.dist2)], [(Say("slip_root"), [math.sqrt(step.dist2)])])
+            case Decided(axis=axis):
+                i = step.path[-1]
+                radius = math.inf if step.radius2 is None else math.sqrt(step.radius2)
+                slots = {"node": plane.name(i), "axis": self.axis(axis), "cut": X[i, axis], "far": plane.name(step.far)}
+                to_point = step.crosses and math.dist(X[i], self.query) >= radius
+                ask, slip = Say("ask_cross", query=self.query, r=radius, **slots), Say("slip_to_point")
+                return either_or(ask, Say("do_cross"), Say("do_skip"), step.crosses, slip if to_point else None)
+        return None
+
+    def line(self, step: Step) -> Row | None:
+        name = self.plane.name
+        match step:
+            case Descended():
+                return Row([Say("descend_line", node=name(step.path[-1]), side=Say("left" if step.left else "right"))])
+            case Measured():
+                verdict = Cell(Say("accepted"), "good") if step.accepted else Say("rejected")
+                return Row([name(step.i), step.dist2, math.sqrt(step.dist2), verdict])
+            case Decided():
+                radius = math.inf if step.radius2 is None else math.sqrt(step.radius2)
+                return Row(
+                    [Say("cross_line" if step.crosses else "skip_line", gap=step.gap, r=radius, far=name(step.far))]
+                )
+        return None
+
+    def phase(self, step: Step) -> Say:
+        if isinstance(step, Started | Found):
+            return Say("phase_start" if isinstance(step, Started) else "phase_end")
+        return Say("phase_down" if isinstance(step, Descended) else "phase_up")
+
+    def finish(self) -> Outcome:
+        end, X = self.trace.steps[-1], self.data.X
+        squares: tuple[Number, ...] = end.squared_distances
+        result = {
+            "query": self.query,
+            "nearest": X[list(end.nearest)],
+            "rows": np.add(end.nearest, 1),
+            "names": [self.data.roles.row_names[i] for i in end.nearest],
+            "distances": [float(sqrt(square)) for square in squares],
+            "squared_distances": squares,
+            "tied_rows": np.add(end.tied, 1),
+            "measured": end.measured,
+        }
+        answer = {
+            "nearest": [X[i] for i in end.nearest[:10]],
+            "distance": result["distances"][:10],
+            "measured": end.measured,
+        }
+        return Outcome("done", result, answer)
+
+
+def draft(random: Random) -> tuple[drafts.Rows, dict[str, str]]:
+    """No coordinate repeats, so no cut depends on a tie."""
+    columns = [random.sample(range(1, 11), 7) for _ in range(2)]
+    query = ", ".join(str(random.randint(1, 9)) for _ in range(2))
+    return [["x1", "x2"], *map(list, zip(*columns, strict=True))], {"query": query}
+
+
+def worthwhile(replay: KdSearchReplay) -> bool:
+    """One far side is searched and another skipped, and the first leaf is not the answer."""
+    trace, end = replay.trace, replay.trace.steps[-1]
+    both = {step.crosses for step in trace.all(Decided)} == {True, False}
+    return both and end.nearest[0] != trace.all(Measured)[0].i and end.radius2 > 0 and not end.tied
+
+
+LESSON = Lesson(POINTS, Settings, KdSearchReplay, Fresh(draft, worthwhile, 18))
