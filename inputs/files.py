@@ -64,7 +64,7 @@ def read_csv(text: str, separator: str = ",") -> Grid:
     try:
         return grid_of(reader)
     except csv.Error:
-        raise InputError("long_cell", row=reader.line_num, limit=limits.CELL_CHARACTERS) from None
+        raise InputError("long_cell", row=reader.line_num, limit=limits.TEXT_CHARACTERS) from None
 
 
 def grid_of(rows: Iterable[Iterable[Any]]) -> Grid:
@@ -80,8 +80,8 @@ def grid_of(rows: Iterable[Iterable[Any]]) -> Grid:
         limits.check("lines", len(grid), limits.LINES)
         limits.check("columns", len(cells), limits.COLUMNS + 2)  # A row name and a label are extra.
         limits.check("cells", size, limits.CELLS)
-        if cells and max(map(len, cells)) > limits.CELL_CHARACTERS:
-            raise InputError("long_cell", row=len(grid), limit=limits.CELL_CHARACTERS)
+        if cells and max(map(len, cells)) > limits.TEXT_CHARACTERS:
+            raise InputError("long_cell", row=len(grid), limit=limits.TEXT_CHARACTERS)
     while grid and not grid[-1]:
         grid.pop()
     return tuple(grid)

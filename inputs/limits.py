@@ -10,6 +10,7 @@ LINES = 2 * ROWS + 100  # Room for a title, and for an empty line after every ro
 COLUMNS = 100
 CELLS = 400_000
 CELL_CHARACTERS = 200
+TEXT_CHARACTERS = 10_000  # Of a cell that holds a message or a document.
 SETTING_CHARACTERS = 2_000
 CATEGORIES = 100
 CLASSES = 30

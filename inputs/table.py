@@ -63,7 +63,7 @@ class Table:
     notes: list[Note] = field(default_factory=list)
 
     def __len__(self) -> int:
-        return len(self.columns[0].cells)
+        return len(self.columns[0].cells) if self.columns else 0
 
     def column(self, name: str, setting_name: str) -> Column:
         """The column with this name or, failing that, this number."""
@@ -119,11 +119,17 @@ def looks_like_header(first: Row, body: Sequence[Row]) -> bool:
 
 
 def find_table(
-    grid: Grid, reading: TableReading, is_header: Callable[[Row, Sequence[Row]], bool] = looks_like_header
+    grid: Grid,
+    reading: TableReading,
+    is_header: Callable[[Row, Sequence[Row]], bool] = looks_like_header,
+    longest_cell: int = limits.CELL_CHARACTERS,
 ) -> Table:
     lines = [line for line, row in enumerate(grid) if any(row)]
     if not lines:
         raise InputError("empty")
+    for line in lines:
+        if max(map(len, grid[line])) > longest_cell:
+            raise InputError("long_cell", row=line + 1, limit=longest_cell)
     skipped = count_titles(grid, lines)
     titles, lines = [grid[line] for line in lines[:skipped]], lines[skipped:]
     places = sorted({place for line in lines for place, cell in enumerate(grid[line]) if cell})

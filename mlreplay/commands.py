@@ -26,8 +26,7 @@ def list_lessons(options: Namespace) -> None:
             "id": entry.id,
             "title": entry.words["title"][options.lang],
             "examples": list(entry.examples),
-            "settings": {name: declared.default or None for name, declared in entry.settings.items()},
-            "reading": {name: declared.default or None for name, declared in entry.reading.items()},
+            "settings": {name: declared.default or None for name, declared in (entry.settings | entry.reading).items()},
         }
         for entry in catalog().values()
     ]

@@ -7,11 +7,11 @@ from typing import Any
 
 import streamlit as st
 
-from inputs import limits, stored
+from inputs import stored
 from inputs.errors import InputError
 from inputs.files import Grid, grid_of, sheet_names
 from inputs.generate import Recipe, generate
-from inputs.settings import declared, settle
+from inputs.settings import Declared, declared, settle
 from pages import chrome
 from pages.desk import Desk
 from pages.settings import setting_widgets
@@ -21,31 +21,39 @@ from tracers.solve import Run
 
 
 def data_editor(desk: Desk, run: Run | None, typesetter: Typesetter) -> None:
-    say = typesetter.word
+    say, kind = typesetter.word, desk.entry.lesson.kind
+    reading = {name: declared for name, declared in desk.entry.reading.items() if name not in kind.typed}
+    offered: dict[str, tuple[object, Callable[[], None]]] = {
+        "upload": (True, partial(upload_file, desk, typesetter)),
+        "paste": (True, partial(paste_box, desk, typesetter)),
+        "generate": (kind.shapes, partial(generator, desk, typesetter)),
+        "reading": (reading, partial(reading_options, desk, reading, typesetter)),
+        "keep": (True, partial(keeping, desk, typesetter)),
+    }
+    tabs = {say(key): show for key, (wanted, show) in offered.items() if wanted}
     ways, sheet = st.container(border=True).columns([5, 6])
-    with ways:
-        upload, paste, made, reading, keep = st.tabs(
-            [say(k) for k in ("upload", "paste", "generate", "reading", "keep")]
-        )
-    with upload:
-        upload_file(desk, typesetter)
-    with paste, st.form("paste", border=False):
-        st.text_area(say("paste_help"), key="pasted", height=150)
-        st.form_submit_button(
-            say("use"),
-            on_click=attempt,
-            args=(desk, lambda: (desk.entry.lesson.kind.from_text(st.session_state.pasted), {})),
-        )
-    with made:
-        generator(desk, typesetter)
-    with reading, st.container(horizontal=True, key="reading"):
-        setting_widgets(desk, desk.entry.reading, input_words("reading"), typesetter)
-    with keep:
-        keeping(desk, typesetter)
+    for tab, show in zip(ways.tabs(list(tabs)), tabs.values(), strict=True):
+        with tab:
+            show()
     with sheet:
-        editable_sheet(desk)
-        notes = map(typesetter.message, run.data.table.notes) if run else []
-        chrome.message(" ".join(notes) or say("sheet_help"), "note")
+        if kind.has_cells:
+            editable_sheet(desk)
+        notes = " ".join(map(typesetter.message, run.data.table.notes)) if run else ""
+        chrome.message(notes or say("sheet_help") * kind.has_cells, "note")
+
+
+def paste_box(desk: Desk, typesetter: Typesetter) -> None:
+    def read() -> tuple[Grid, dict[str, str]]:
+        return desk.entry.lesson.kind.from_text(st.session_state.pasted), {}
+
+    with st.form("paste", border=False):
+        st.text_area(typesetter.word("paste_help"), key="pasted", height=150)
+        st.form_submit_button(typesetter.word("use"), on_click=attempt, args=(desk, read))
+
+
+def reading_options(desk: Desk, reading: Mapping[str, Declared], typesetter: Typesetter) -> None:
+    with st.container(horizontal=True, key="reading"):
+        setting_widgets(desk, reading, input_words("reading"), typesetter)
 
 
 def attempt(desk: Desk, read: Callable[[], tuple[Grid, Mapping[str, str]]]) -> None:
@@ -66,7 +74,9 @@ def upload_file(desk: Desk, typesetter: Typesetter) -> None:
         if st.session_state[key]:
             attempt(desk, partial(read, sheet_key))
 
-    file = st.file_uploader(say("upload_help", megabytes=limits.FILE_BYTES // 10**6), key=key, on_change=load)
+    file = st.file_uploader(
+        say("upload_help", megabytes=desk.entry.lesson.kind.file_bytes // 10**6), key=key, on_change=load
+    )
     sheets: list[str] = []
     with suppress(InputError):  # Already reported when the file was read.
         sheets = sheet_names(file.getvalue()) if file else []

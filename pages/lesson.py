@@ -14,8 +14,9 @@ from pages.desk import OWN, Desk
 from pages.editor import data_editor
 from pages.runs import RUNS, Played
 from pages.server import PREFIX
-from pages.settings import setting_widgets
+from pages.settings import setting_widget, setting_widgets
 from render.typeset import Typesetter
+from tracers.assets import input_words
 from tracers.catalog import Entry, catalog
 from tracers.gestures import apply_gesture
 
@@ -74,8 +75,11 @@ def toolbar(desk: Desk, typesetter: Typesetter) -> bool:
             key=key,
             on_change=lambda: desk.choose(shelf.get(st.session_state[key], st.session_state[key])),
             label_visibility="collapsed",
-            width=330,
+            width=230 if entry.lesson.kind.typed else 330,
         )
+        for name in entry.lesson.kind.typed:
+            with st.container(width=280, key=f"typed-{name}"):
+                setting_widget(desk, name, entry.reading[name], input_words("reading")[name], typesetter)
         with st.popover(say("settings"), key="settings"):
             setting_widgets(desk, entry.settings, entry.words["settings"], typesetter)
             if entry.lesson.fresh:

@@ -6,9 +6,10 @@ from typing import Any
 
 from render import plots, tables
 from render.graphs import Drawing
+from render.pictures import pictures
 from render.questions import marking
 from render.typeset import Typesetter
-from tracers.kit.frame import Backdrop, Columns, Frame, Graph, Matrices, Panel, Plot, Table
+from tracers.kit.frame import Backdrop, Columns, Frame, Graph, Matrices, Panel, Pictures, Plot, Table
 from tracers.kit.phrases import Say
 from tracers.kit.questions import Question
 
@@ -69,6 +70,8 @@ class Packer:
                 pieces = tables.table(panel, typesetter)
             case Matrices():
                 pieces = tables.matrices(panel, typesetter)
+            case Pictures():
+                pieces = pictures(panel, typesetter)
         title, note_number = self.pooled([typesetter.html(panel.title), note.strip()])
         return packed | {"title": title, "note": note_number, "pieces": self.pooled(pieces)}
 

@@ -29,7 +29,9 @@ def tools(run: Run) -> list[str]:
         return ["move", "add-0", "add-1", "remove"]
     if isinstance(run.data, Points):
         return ["move", "add", "remove"]
-    return ["link"] if isinstance(run.data, Links) and run.data.hand_sized else []
+    if isinstance(run.data, Links):
+        return ["link"] if run.data.hand_sized else []
+    return ["place"] if run.replay.handles else []
 
 
 def apply_gesture(run: Run, gesture: Mapping[str, Any]) -> Change:
@@ -37,7 +39,10 @@ def apply_gesture(run: Run, gesture: Mapping[str, Any]) -> Change:
     data, grid, tool = run.data, run.problem.grid, gesture["tool"]
     if isinstance(data, Links):
         return Change(edits.toggle_link(grid, data, gesture["from"], gesture["to"]))
-    assert isinstance(data, Points)
+    if not isinstance(data, Points):
+        name, point = next(iter(run.replay.handles.items()))
+        place = [*map(tidy, gesture["to"], np.abs(gesture["pixel"]))][: point.shape[1]]
+        return Change(setting=(name, ", ".join(place)))
     plane, pixel = Plane(data), np.abs(gesture["pixel"])
     values = {axis: tidy(at, size) for axis, at, size in zip(data.axes, gesture["to"], pixel, strict=False)}
 

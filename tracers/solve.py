@@ -34,7 +34,8 @@ class Problem:
     @property
     def grid(self) -> Grid:
         if isinstance(self.source, str):
-            return dataset(self.entry.example(self.source)["data"], self.language)
+            name = self.entry.example(self.source).get("data")
+            return dataset(name, self.language) if name else ()
         return self.source
 
     def texts(self) -> dict[str, str]:
@@ -44,7 +45,7 @@ class Problem:
             return dict(self.changes)
         declared = self.entry.settings | self.entry.reading
         # An example's names are translated, and so are settings that use them.
-        words = glossary(example["data"], self.language)
+        words = glossary(example.get("data"), self.language)
         preset = {name: in_language(text, self.language) for name, text in example.get("settings", {}).items()}
         return {
             name: text if isinstance(declared[name].parse, Choice) else localised(text, words)

@@ -15,13 +15,13 @@ export function enableEditing(view, toolbar, chosen, report) {
     mark();
   };
   mark();
-  (view.plot ? watchPlot : watchGraph)(view, chosen, report);
+  (view.plot ? watchPlot : watchGraph)(view, chosen, report, tools.firstChild?.dataset.tool);
 }
 
-function watchPlot({ body, plot }, chosen, report) {
+function watchPlot({ body, plot }, chosen, report, usual) {
   const press = (down) => {
-    // A finger scrolls the page unless a tool is chosen; a mouse can always drag.
-    const tool = chosen.tool ?? (down.pointerType === "mouse" ? "move" : null);
+    // A finger scrolls the page unless a tool is chosen; a mouse always has the first tool.
+    const tool = chosen.tool ?? (down.pointerType === "mouse" ? usual : null);
     if (!tool || down.button || body.closest("[data-mode]")) return;
     const ghost = element("div", "ghost");
     const dragged = (event) => Math.hypot(event.clientX - down.clientX, event.clientY - down.clientY) > DRAG_PIXELS;

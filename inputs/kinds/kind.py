@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
+from inputs import limits
 from inputs.files import Grid, read_file, read_text
 from inputs.table import Table
 
@@ -26,3 +27,6 @@ class Kind(Generic[D]):
     labelled: bool = False  # Whether those come with a class.
     from_file: Callable[[bytes, str | None], Grid] = read_file  # Takes a file's content, and a sheet's name.
     from_text: Callable[[str], Grid] = read_text  # Takes what was pasted.
+    file_bytes: int = limits.FILE_BYTES
+    has_cells: bool = True  # Whether its grid is a table that the learner can edit.
+    typed: tuple[str, ...] = ()  # Reading settings that are the input itself, such as a formula.

@@ -42,7 +42,8 @@ def worked_solution(run: Run, typesetter: Typesetter) -> Iterator[Part]:
     if example:
         yield from (Paragraph([Prose(example[part][language])]) for part in ("title", "source"))
     yield Paragraph([run.replay.problem, *[Say("shortened")] * any(run.replay.trace.omitted)])
-    yield data_table(run.data.table)
+    if run.data.table.columns:
+        yield data_table(run.data.table)
     yield Paragraph([*map(typesetter.message, run.data.table.notes)])
     yield from steps(run, typesetter)
     yield from solution(run)

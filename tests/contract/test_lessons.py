@@ -40,6 +40,7 @@ def test_every_frame_renders(lesson, example, language):
     assert all(window["pool"][frame["sentence"][0]].strip() for window in loaded for frame in window["frames"])
     questions = [str(frame.get("question")) for frame in frames if "question" in frame]
     markup = [head["shell"], *(line for _, line in loaded[-1]["lines"]), *(p for w in loaded for p in w["pool"])]
+    markup = [re.sub(r'src="data:[^"]*"', "", piece) for piece in markup]
     assert [BROKEN.search(piece) for piece in markup if BROKEN.search(piece)] == []
     assert not any(re.search("@[A-Za-z]|<merror", question) for question in questions)
     assert played.replay.outcome().status != "stopped"

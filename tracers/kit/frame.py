@@ -4,6 +4,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
+import numpy as np
+from numpy.typing import NDArray
+
 from tracers.kit.geometry import Box
 from tracers.kit.marks import Mark, Role
 from tracers.kit.phrases import Say, Value
@@ -104,7 +107,14 @@ class Matrices:
     note: Value = None
 
 
-Panel = Plot | Graph | Table | Matrices
+@dataclass(frozen=True)
+class Pictures:
+    title: Value
+    images: Sequence[tuple[Value, NDArray[np.uint8]]]  # Captions, with pixels in grey or RGB.
+    note: Value = None
+
+
+Panel = Plot | Graph | Table | Matrices | Pictures
 Columns = Sequence[Sequence[Panel]]
 
 
