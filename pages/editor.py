@@ -36,10 +36,11 @@ def data_editor(desk: Desk, run: Run | None, typesetter: Typesetter) -> None:
         with tab:
             show()
     with sheet:
-        if kind.has_cells:
+        has_cells = kind.has_cells(desk.problem().grid) if callable(kind.has_cells) else kind.has_cells
+        if has_cells:
             editable_sheet(desk)
         notes = " ".join(map(typesetter.message, run.data.table.notes)) if run else ""
-        chrome.message(notes or say("sheet_help") * kind.has_cells, "note")
+        chrome.message(notes or say("sheet_help") * has_cells, "note")
 
 
 def paste_box(desk: Desk, typesetter: Typesetter) -> None:

@@ -12,12 +12,13 @@ from inputs.errors import InputError
 from pages import chrome
 from pages.desk import OWN, Desk
 from pages.editor import data_editor
+from pages.related import related_lessons
 from pages.runs import RUNS, Played
 from pages.server import PREFIX
 from pages.settings import setting_widget, setting_widgets
 from render.typeset import Typesetter
 from tracers.assets import input_words
-from tracers.catalog import Entry, catalog
+from tracers.catalog import Entry
 from tracers.gestures import apply_gesture
 
 
@@ -137,11 +138,3 @@ def player(desk: Desk, played: Played) -> None:
     # A request for frames that have left the cache needs only the rerun, which plays the run again.
     events = {"on_gesture_change": edit, "on_fresh_change": lambda: open_fresh(desk), "on_expired_change": lambda: None}
     chrome.mount("player", options, played.opening, **events)
-
-
-def related_lessons(desk: Desk, lessons: Mapping[str, st.Page], typesetter: Typesetter) -> None:
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.caption(typesetter.word("related"), width="content")
-        for id in filter(lessons.__contains__, desk.entry.words["related"]):
-            carries = not isinstance(desk.source, str) and catalog()[id].lesson.kind.name == desk.entry.lesson.kind.name
-            st.page_link(lessons[id], query_params={"example": OWN} if carries else None)

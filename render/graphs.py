@@ -37,7 +37,9 @@ class Drawing:
         self.layout: Layout = lay_out(sizes, tuple((edge.source, edge.target) for edge in graph.edges), graph.tree)
 
     def view_box(self) -> list[float]:
-        return [-MARGIN, -MARGIN, *(round(side) + 2 * MARGIN for side in self.layout.size)]
+        width, height = map(round, self.layout.size)
+        loop_label = 14 * any(edge.source == edge.target for edge in self.graph.edges)
+        return [-MARGIN, -MARGIN, width + 2 * MARGIN + loop_label, height + 2 * MARGIN]
 
     def elements(self) -> list[str]:
         return [*map(self.edge, self.graph.edges), *map(self.vertex, self.graph.vertices)]

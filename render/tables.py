@@ -50,7 +50,9 @@ def block(matrix: Block, typesetter: Typesetter) -> list[str]:
 
 
 def matrices(panel: Matrices, typesetter: Typesetter) -> list[str]:
-    pieces = ['<div class="matrices">']
+    blocks = [list(term.entries) for term in panel.terms if isinstance(term, Block)]
+    roomy = sum(len(rows[0]) for rows in blocks if rows) <= 5 and all(len(rows) <= 4 for rows in blocks)
+    pieces = [f'<div class="matrices{" roomy" * roomy}">']
     for term in panel.terms:
         pieces += block(term, typesetter) if isinstance(term, Block) else [f"<span>{typesetter.html(term)}</span>"]
     return [*pieces, "</div>"]

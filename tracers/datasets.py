@@ -1,11 +1,13 @@
-"""The examples' data, from assets/data: written out (csv), carried by Plotly (plotly) or made from a seed (shape)."""
+"""The examples' data, from assets/data: written out (csv), seeded (shape) or a dependency's (plotly, package)."""
 
 import csv
 import gzip
 from functools import cache
+from typing import Any
 
 from inputs.files import Grid, grid_of, read_csv
 from inputs.generate import Recipe, generate
+from inputs.kinds.kind import Kind
 from inputs.settings import settle
 from tracers.assets import Words, files_in, package_file, read_words
 
@@ -22,9 +24,11 @@ def glossary(name: str | None, language: str) -> dict[str, str]:
 
 
 @cache
-def dataset(name: str, language: str) -> Grid:
+def dataset(name: str, language: str, kind: Kind[Any]) -> Grid:
     source = file_of(name)[name]
     source = source.get(language, source)  # Texts are written separately for each language.
+    if "package" in source:
+        return kind.from_file(package_file(source["package"], source["file"]).read_bytes(), None)
     if "shape" in source:
         grid = generate(source["shape"], settle(Recipe, source["recipe"]), source.get("labelled", False))
     elif "plotly" in source:

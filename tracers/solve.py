@@ -35,7 +35,7 @@ class Problem:
     def grid(self) -> Grid:
         if isinstance(self.source, str):
             name = self.entry.example(self.source).get("data")
-            return dataset(name, self.language) if name else ()
+            return dataset(name, self.language, self.entry.lesson.kind) if name else ()
         return self.source
 
     def texts(self) -> dict[str, str]:

@@ -28,5 +28,5 @@ class Kind(Generic[D]):
     from_file: Callable[[bytes, str | None], Grid] = read_file  # Takes a file's content, and a sheet's name.
     from_text: Callable[[str], Grid] = read_text  # Takes what was pasted.
     file_bytes: int = limits.FILE_BYTES
-    has_cells: bool = True  # Whether its grid is a table that the learner can edit.
+    has_cells: bool | Callable[[Grid], bool] = True  # Whether the grid is a table that the learner can edit.
     typed: tuple[str, ...] = ()  # Reading settings that are the input itself, such as a formula.
