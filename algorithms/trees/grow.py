@@ -1,24 +1,19 @@
-"""Growing a tree by information gain (Li Hang, algorithm 5.2), and following a query down it."""
+"""One grower for ID3, C4.5, CART and regression (Li Hang, algorithms 5.2, 5.3, 5.5 and 5.6)."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Generator, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import count
 from typing import Literal
 
 import numpy as np
 
-from algorithms.arithmetic import NOISE, Index, IndexArray, Indices, Matrix, Vector
-from algorithms.trees.impurity import conditional_entropy, entropy
-from algorithms.trees.tree import Feature, Node, Test
+from algorithms.arithmetic import Index, IndexArray, Indices, Matrix, Number, Vector, exact, largest, like
+from algorithms.trees.impurity import shares
+from algorithms.trees.scoring import RATIOS, Criterion, Sample, Scan, Score, scan
+from algorithms.trees.tree import MISSING, Feature, Node
 
-
-@dataclass(frozen=True)
-class Score:
-    test: Test
-    counts: Matrix  # By branch and class.
-    entropies: Vector
-    conditional_entropy: float
-    gain: float
+Scores = tuple[Score, ...]
+Reason = Literal["empty", "pure", "depth", "few_rows", "small_error", "no_feature", "small_gain"]
 
 
 @dataclass(frozen=True)
@@ -26,43 +21,78 @@ class Entered:
     node: Node
     rows: IndexArray
     counts: Vector
-    entropy: float
-
-
-@dataclass(frozen=True)
-class Scanned:
-    """Every threshold of a numeric feature."""
-
-    node: Node
-    feature: Feature
-    thresholds: Vector
-    gains: Vector
-    best: Indices
-    scores: tuple[Score, ...] = field(repr=False)  # So far at this node.
+    impurity: Number
+    weights: Vector | None
+    mean: Number
 
 
 @dataclass(frozen=True)
 class Scored:
+    """One candidate, worked out."""
+
     node: Node
-    entropy: float
     score: Score
-    scores: tuple[Score, ...] = field(repr=False)  # So far at this node.
+    scan: Scan = field(repr=False)
+    cut: int = field(repr=False)
+    scores: Scores = field(repr=False)  # Of the features that are settled at this node.
+
+
+@dataclass(frozen=True)
+class Scanned:
+    """The best of a feature's several cuts."""
+
+    node: Node
+    feature: Feature
+    after: Vector
+    gains: Vector
+    best: Indices
+    scan: Scan = field(repr=False)
+    scores: Scores = field(repr=False)
+
+
+@dataclass(frozen=True)
+class Rated:
+    """A feature's gain, divided by its own entropy."""
+
+    node: Node
+    score: Score
+    scan: Scan = field(repr=False)
+    scores: Scores = field(repr=False)
 
 
 @dataclass(frozen=True)
 class Split:
     node: Node
-    scores: tuple[Score, ...]
+    scores: Scores
     tied: tuple[Feature, ...]  # The first of them is chosen.
+    least_gain: float | None = None  # Quinlan's rule passes over the features below it.
+
+    @property
+    def chosen(self) -> Score:
+        return next(score for score in self.scores if score.test.feature is self.tied[0])
+
+
+@dataclass(frozen=True)
+class Shared:
+    """The rows that lack the chosen feature go down every branch, with a part of their weight."""
+
+    node: Node
+    rows: IndexArray
+    weights: Vector
+    shares: Vector  # By branch.
+    scores: Scores = field(repr=False)
 
 
 @dataclass(frozen=True)
 class Closed:
     node: Node
-    reason: Literal["empty", "pure", "no_feature", "small_gain"]
+    reason: Reason
     counts: Vector
     label: Index
-    scores: tuple[Score, ...] = ()
+    mean: Number
+    impurity: Number
+    scores: Scores = ()
+    best: Number = None  # The score that fell short.
 
 
 @dataclass(frozen=True)
@@ -82,9 +112,22 @@ class Classified:
 
     node: Node
     label: Index
+    mean: Number
 
 
-Step = Entered | Scanned | Scored | Split | Closed | Grown | Followed | Classified
+@dataclass(frozen=True)
+class Blended:
+    """The query lacks this node's feature, so every leaf that it might reach has a say."""
+
+    node: Node
+    ends: tuple[Node, ...]
+    weights: Vector
+    shares: Matrix  # By end and class.
+    chances: Vector
+    label: Index
+
+
+Step = Entered | Scored | Scanned | Rated | Split | Shared | Closed | Grown | Followed | Classified | Blended
 
 
 @dataclass(frozen=True)
@@ -92,81 +135,146 @@ class Rules:
     priority: Sequence[Feature]  # Ties go to the earliest.
     epsilon: float = 0
     empty_branches: bool = True
+    criterion: Criterion = "gain"
+    max_depth: int | None = None
+    min_rows: int = 1  # Even 1 matters, where rows have been shared between branches.
+    min_impurity: float = 0
+    by_hand: bool = False  # Exact fractions, and a step for every cut.
+
+
+def sample_of(y: Vector, rows: Vector, weights: Vector | None, criterion: Criterion, by_hand: bool) -> Sample:
+    if criterion == "squared":
+        # Measured from one of the values first, so that equal values have no error at all.
+        shifted = y[rows] - y[rows[0]]
+        shift = shifted.sum() / len(rows)
+        return Sample(rows, (shifted - shift)[:, None] ** np.arange(3), criterion, by_hand, y[rows[0]] + shift)
+    terms = (y[rows, None] == np.arange(y.max() + 1)).astype(int)
+    return Sample(rows, terms if weights is None else terms * weights[:, None], criterion, by_hand)
 
 
 def grow(features: Sequence[Feature], y: Vector, rows: Vector, rules: Rules) -> Iterator[Step]:
-    ids, classes = count(), int(y.max()) + 1
+    """`y` holds classes' positions or, for the criterion "squared", numbers."""
+    ids = count()
 
-    def new_node(parent: Node | None, rows: Vector, branch: int) -> Node:
-        node = Node.under(parent, next(ids), np.bincount(y[rows], minlength=classes))
-        node.rows, node.branch = rows, branch
+    def develop(parent: Node | None, branch: int, rows: Vector, weights: Vector | None) -> Generator[Step, None, Node]:
+        D = sample_of(y, rows, weights, rules.criterion, rules.by_hand)
+        node = Node.under(parent, next(ids), D.totals if D.mean is None else np.array([len(rows)]))
+        node.branch, node.rows, node.weights, node.mean = branch, rows, weights, D.mean
+        if reason := reason_to_stop(node, D, rules):
+            yield Closed(node, reason, node.counts, node.label, node.mean, 0 if reason == "pure" else D.mixedness)
+            return node
+        yield Entered(node, rows, node.counts, D.mixedness, weights, node.mean)
+        scores: Scores = ()
+        for feature in features:
+            if candidates := scan(D, feature):
+                scores = yield from weigh(node, candidates, scores, rules)
+        choice = choose(node, scores, D.noise, rules) if scores else None
+        if choice is None or choice.chosen.merit < rules.epsilon - D.noise:
+            best = choice.chosen.merit if choice else None
+            yield Closed(
+                node,
+                "small_gain" if choice else "no_feature",
+                node.counts,
+                node.label,
+                node.mean,
+                D.mixedness,
+                scores,
+                best,
+            )
+            return node
+        node.test = test = choice.chosen.test
+        yield choice
+        branches, sizes = test.branches(test.feature.column[rows]), choice.chosen.counts.sum(axis=1)
+        lacking, parts = branches == MISSING, None
+        if lacking.any():
+            parts = shares(exact(sizes) if rules.by_hand else sizes)
+            weights = like(parts, np.ones(len(rows), dtype=int)) if weights is None else weights
+            yield Shared(node, rows[lacking], weights[lacking], parts, scores)
+        for branch in range(test.size):
+            if sizes[branch] or rules.empty_branches:
+                going = (branches == branch) | (lacking & bool(sizes[branch]))
+                scaled = weights if parts is None or weights is None else weights * np.where(lacking, parts[branch], 1)
+                yield from develop(node, branch, rows[going], None if scaled is None else scaled[going])
         return node
 
-    def develop(node: Node) -> Iterator[Step]:
-        rows = node.rows
-        if np.count_nonzero(node.counts) < 2:
-            yield Closed(node, "pure" if rows.size else "empty", node.counts, node.label)
-            return
-        H = float(entropy(node.counts))
-        yield Entered(node, rows, node.counts, H)
-        scores: tuple[Score, ...] = ()
-        for feature in features:
-            column = feature.column[rows]
-            if (column == column[0]).all():  # This also drops the categorical features used above.
-                continue
-            threshold = None
-            if feature.values is None:
-                yield (scan := scan_thresholds(node, feature, y[rows], H, scores))
-                threshold = float(scan.thresholds[scan.best[0]])
-            scores += (score(Test(feature, threshold), column, y[rows], classes, H),)
-            yield Scored(node, H, scores[-1], scores)
-        best = max((candidate.gain for candidate in scores), default=0)
-        if not scores or best < rules.epsilon - NOISE:
-            yield Closed(node, "small_gain" if scores else "no_feature", node.counts, node.label, scores)
-            return
-        tied = [candidate.test for candidate in scores if candidate.gain >= best - NOISE]
-        tied.sort(key=lambda test: rules.priority.index(test.feature))
-        node.test = tied[0]
-        yield Split(node, scores, tuple(test.feature for test in tied))
-        branches = node.test.branches(node.test.feature.column[rows])
-        for branch in range(node.test.size):
-            if rules.empty_branches or branch in branches:
-                yield from develop(new_node(node, rows[branches == branch], branch))
-
-    root = new_node(None, rows, 0)
-    yield from develop(root)
-    yield Grown(root)
+    yield Grown((yield from develop(None, 0, rows, None)))
 
 
-def score(test: Test, column: Vector, y: Vector, classes: int, H: float) -> Score:
-    size = test.size
-    counts = np.bincount(test.branches(column) * classes + y, minlength=size * classes).reshape(size, classes)
-    remaining = float(conditional_entropy(counts))
-    return Score(test, counts, entropy(counts), remaining, H - remaining if H - remaining > NOISE else 0.0)
+def reason_to_stop(node: Node, D: Sample, rules: Rules) -> Reason | None:
+    """What makes a node a leaf before any feature is looked at."""
+    if not node.rows.size:
+        return "empty"
+    if np.count_nonzero(node.counts) < 2 if D.mean is None else not D.totals[2]:
+        return "pure"
+    if node.depth == rules.max_depth:
+        return "depth"
+    if node.counts.sum() < rules.min_rows - 1e-9:
+        return "few_rows"
+    return "small_error" if D.mixedness < rules.min_impurity - D.noise else None
 
 
-def scan_thresholds(node: Node, feature: Feature, y: Vector, H: float, scores: tuple[Score, ...]) -> Scanned:
-    """The gain of cutting midway between each pair of neighbouring values."""
-    order = np.argsort(feature.column[node.rows], kind="stable")
-    values = feature.column[node.rows][order]
-    cuts = np.flatnonzero(values[:-1] < values[1:])
-    below = np.cumsum(np.eye(len(node.counts), dtype=int)[y[order]], axis=0)[cuts]
-    gains = H - conditional_entropy(np.stack([below, node.counts - below], axis=1))
-    best = np.flatnonzero(gains >= gains.max() - NOISE)
-    thresholds = (values[cuts] + values[cuts + 1]) / 2
-    # Without its rounding error, so that a query equal to the printed threshold goes left.
-    low, high, tidy = values[cuts[best[0]]], values[cuts[best[0]] + 1], float(f"{thresholds[best[0]]:.15g}")
-    thresholds[best[0]] = tidy if low <= tidy < high else low
-    return Scanned(node, feature, thresholds, np.where(gains > NOISE, gains, 0.0), tuple(best.tolist()), scores)
+def weigh(node: Node, candidates: Scan, scores: Scores, rules: Rules) -> Generator[Step, None, Scores]:
+    """Score one feature, and add it to the scores so far. Its best cut is chosen by gain, even in C4.5."""
+    best = candidates.score(candidates.best[0])
+    settled, several = (*scores, best), len(candidates) > 1
+    facts = node, candidates.feature, candidates.after, candidates.gains, candidates.best, candidates
+    if several and rules.by_hand:
+        for cut in range(len(candidates)):
+            yield Scored(node, candidates.score(cut), candidates, cut, scores)
+        yield Scanned(*facts, settled)
+    else:
+        if several:
+            yield Scanned(*facts, scores)
+        yield Scored(node, best, candidates, candidates.best[0], settled)
+    if rules.criterion in RATIOS:
+        yield Rated(node, best, candidates, settled)
+    return settled
 
 
-def follow(node: Node, query: Mapping[Feature, float]) -> Iterator[Step]:
-    """`query` holds each feature's number, or its position among the values, or −1 for an unseen value."""
-    while node.test:
-        branch = node.test.branches(np.array([query[node.test.feature]]))[0]
-        child = next((child for child in node.children if child.branch == branch), None)
-        if child is None:
-            break
+def choose(node: Node, scores: Scores, noise: float, rules: Rules) -> Split:
+    least = sum(score.gain for score in scores) / len(scores) if rules.criterion == "quinlan" else None
+    running = [score for score in scores if least is None or score.gain >= least - noise]
+    best = max(score.merit for score in running)
+    tied = (score.test.feature for score in running if best - score.merit <= noise)
+    return Split(node, scores, tuple(sorted(tied, key=rules.priority.index)), least)
+
+
+Query = Mapping[Feature, float]  # A number or a value's position, as in the columns. An unseen value lies past the end.
+
+
+def branch_for(node: Node, query: Query) -> int:
+    assert node.test
+    return int(node.test.branches(np.array([query[node.test.feature]]))[0])
+
+
+def child_for(node: Node, query: Query) -> Node | None:
+    return next((child for child in node.children if child.branch == branch_for(node, query)), None)
+
+
+def follow(node: Node, query: Query, by_hand: bool = False) -> Iterator[Step]:
+    while child := child_for(node, query):
         yield Followed(node, child)
         node = child
-    yield Classified(node, node.label)
+    if not node.test or branch_for(node, query) != MISSING:
+        yield Classified(node, node.label, node.mean)
+        return
+    ends = tuple(possible_ends(node, query))
+    # An empty leaf has no shares of its own, and speaks with its parent's.
+    counts = np.array([(end if end.counts.any() else end.parent or end).counts for end, _ in ends])
+    counts = exact(counts) if by_hand else counts
+    weights = np.array([np.prod([like(counts, part) / whole for part, whole in turns]) for _, turns in ends])
+    chances = weights @ shares(counts)
+    yield Blended(node, tuple(end for end, _ in ends), weights, shares(counts), chances, largest(chances)[0])
+
+
+def possible_ends(node: Node, query: Query) -> Iterator[tuple[Node, list[tuple[Number, Number]]]]:
+    """Each with the turns that had to be guessed, as the weight of the branch and of the node above it."""
+    if node.test and branch_for(node, query) == MISSING:
+        for child in node.children:
+            if child.counts.any():
+                turn = child.counts.sum(), node.counts.sum()
+                yield from ((end, [turn, *turns]) for end, turns in possible_ends(child, query))
+    elif only := child_for(node, query):
+        yield from possible_ends(only, query)
+    else:
+        yield node, []

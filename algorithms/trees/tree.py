@@ -2,10 +2,13 @@
 
 from collections.abc import Container, Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 
-from algorithms.arithmetic import Vector
+from algorithms.arithmetic import Index, Number, Vector, largest
+
+MISSING = -1  # In a categorical column, and as a branch. A numeric column holds NaN.
 
 
 @dataclass(frozen=True, eq=False)
@@ -14,20 +17,30 @@ class Feature:
     column: Vector  # Numbers, or positions in `values`.
     values: tuple[str, ...] | None  # None for a numeric feature.
 
+    def missing(self, column: Vector) -> Vector:
+        return np.isnan(column) if self.values is None else column == MISSING
+
+    @cached_property
+    def has_gaps(self) -> bool:
+        return bool(self.missing(self.column).any())
+
 
 @dataclass(frozen=True, eq=False)
 class Test:
-    """The question at an inner node: which value a feature has, or which side of a threshold."""
+    """The question at an inner node: which side of a threshold, whether it is one value, or else which value."""
 
     feature: Feature
     threshold: float | None
+    value: Index | None = None
 
     @property
     def size(self) -> int:
-        return 2 if self.feature.values is None else len(self.feature.values)
+        return 2 if self.feature.values is None or self.value is not None else len(self.feature.values)
 
     def branches(self, column: Vector) -> Vector:
-        return column if self.threshold is None else (column > self.threshold).astype(np.intp)
+        if self.threshold is not None:
+            return np.where(np.isnan(column), MISSING, column > self.threshold)
+        return column if self.value is None else (column != self.value).astype(np.intp)
 
 
 @dataclass(eq=False)
@@ -35,17 +48,20 @@ class Node:
     id: int  # Its place in preorder.
     parent: "Node | None" = field(repr=False)
     depth: int
-    counts: Vector  # Training rows per class.
+    counts: Vector  # Training rows per class; sums of weights where values are missing.
     label: int
     branch: int = 0  # The answer to the parent's test that leads here.
     rows: Vector = field(default_factory=lambda: np.empty(0, dtype=np.intp))
     test: Test | None = None
     children: list["Node"] = field(default_factory=list, repr=False)
+    weights: Vector | None = field(default=None, repr=False)  # Of `rows`, once some have been shared between branches.
+    mean: Number = None  # What it predicts in regression, where `counts` has a single class.
 
     @classmethod
     def under(cls, parent: "Node | None", id: int, counts: Vector) -> "Node":
         """A new last child. It votes for its majority, the earlier class on a tie, or its parent's if it is empty."""
-        label = parent.label if parent and not counts.any() else int(np.argmax(counts))
+        majority = largest(counts)[0] if counts.dtype == float else int(counts.argmax())
+        label = parent.label if parent and not counts.any() else majority
         node = cls(id, parent, parent.depth + 1 if parent else 0, counts, label)
         if parent:
             parent.children.append(node)

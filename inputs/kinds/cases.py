@@ -11,7 +11,16 @@ from inputs.errors import InputError, Note
 from inputs.files import Grid
 from inputs.kinds.kind import Data, Kind
 from inputs.kinds.points import SHAPES
-from inputs.roles import RoleReading, Roles, assign_roles, categories_of, classes_of, listed
+from inputs.roles import (
+    RoleReading,
+    Roles,
+    assign_roles,
+    categories_of,
+    category_key,
+    classes_of,
+    listed,
+    second_is_positive,
+)
 from inputs.settings import Choice, setting, words
 from inputs.table import Column, Table, find_table, folded
 
@@ -60,6 +69,8 @@ def categorical_feature(table: Table, column: Column, keep_case: bool) -> Featur
     values, codes = categories_of(table, column, keep_case)
     if len(values) > limits.CATEGORIES:
         raise InputError("too_many_categories", column=column.name, limit=limits.CATEGORIES)
+    if len(values) == 2 and second_is_positive(*map(category_key, values)):  # The books draw "yes" on the left.
+        values, codes = values[::-1], 1 - codes
     return Feature(column.name, codes, tuple(values))
 
 

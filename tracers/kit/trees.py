@@ -36,6 +36,8 @@ def threshold_text(value: float) -> str:
 
 def answer(test: Test, branch: int) -> str:
     """What a branch says."""
+    if test.feature.values is not None and test.value is not None:
+        return f"{'=≠'[branch]} {test.feature.values[test.value]}"
     if test.feature.values is not None:
         return test.feature.values[branch]
     return f"{'≤>'[branch]} {threshold_text(test.threshold or 0)}"
@@ -45,7 +47,7 @@ def condition(node: Node) -> str:
     """What leads from a node's parent to it."""
     assert node.parent and node.parent.test
     test = node.parent.test
-    return f"{test.feature.name} {'= ' * (test.threshold is None)}{answer(test, node.branch)}"
+    return f"{test.feature.name} {'= ' * (test.threshold is None and test.value is None)}{answer(test, node.branch)}"
 
 
 class TreeView:

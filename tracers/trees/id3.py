@@ -16,13 +16,13 @@ from algorithms.trees.grow import (
     Grown,
     Rules,
     Scanned,
-    Score,
     Scored,
     Split,
     Step,
     follow,
     grow,
 )
+from algorithms.trees.scoring import Score
 from algorithms.trees.tree import Feature, Node
 from inputs import drafts
 from inputs.errors import InputError
@@ -56,7 +56,7 @@ def read_query(features: Sequence[Feature], values: Sequence[str]) -> dict[Featu
         keys = [category_key(value) for value in feature.values]
         if text in feature.values:
             return feature.values.index(text)
-        return keys.index(category_key(text)) if category_key(text) in keys else -1
+        return keys.index(category_key(text)) if category_key(text) in keys else len(keys)
 
     return {feature: code(feature, text) for feature, text in zip(features, values, strict=True)}
 
@@ -105,7 +105,7 @@ class Id3Replay(Replay):
                     n=len(node.rows),
                     tally=self.tally(node),
                     terms=entropy_terms(node.counts),
-                    H=Lit(step.entropy),
+                    H=Lit(step.impurity),
                 )
                 return Frame(said, "entropy", self.panels(step, self.rows_at(node)))
             case Scanned():
@@ -114,7 +114,7 @@ class Id3Replay(Replay):
                     "scanned",
                     feature=step.feature.name,
                     count=len(step.gains),
-                    threshold=threshold_text(step.thresholds[cut]),
+                    threshold=threshold_text(step.scan.test(cut).threshold or 0),
                 )
                 tie = [Say("threshold_tie", count=len(step.best))] if len(step.best) > 1 else []
                 return Frame(
@@ -125,7 +125,7 @@ class Id3Replay(Replay):
                     [Say("best_gain", gain=Lit(step.gains[cut]))],
                 )
             case Scored(score=score):
-                groups = [(counts, H) for counts, H in zip(score.counts, score.entropies, strict=True) if counts.any()]
+                groups = [(counts, H) for counts, H in zip(score.counts, score.impurities, strict=True) if counts.any()]
                 shown = max(range(len(groups)), key=lambda group: groups[group][1] > 0)
                 said = Say(
                     "scored",
@@ -137,8 +137,8 @@ class Id3Replay(Replay):
                     mean=total(
                         (Tex(r"@p \times @H", p=share(c.sum(), len(node.rows)), H=H) for c, H in groups), most=6
                     ),
-                    conditional=score.conditional_entropy,
-                    H=step.entropy,
+                    conditional=score.after,
+                    H=score.before,
                     gain=Lit(score.gain),
                 )
                 return Frame(
@@ -156,7 +156,7 @@ class Id3Replay(Replay):
                     epsilon=self.settings.epsilon,
                 )
                 asides = [Say("gain_tie", features=[feature.name for feature in step.tied[:8]])] * (len(best) > 1)
-                asides += [Say("no_gain")] * (best[0].gain == 0)
+                asides += [Say("no_gain")] * bool(best[0].gain == 0)
                 return Frame(
                     said,
                     "split",
@@ -250,7 +250,7 @@ class Id3Replay(Replay):
                 [
                     Say("group", i=group, value=answer(score.test, branch)),
                     *(Cell(members(self.data, node.rows[branches == branch], label), "wrap") for label in labels),
-                    Spoiler(score.entropies[branch]) if hide else score.entropies[branch],
+                    Spoiler(score.impurities[branch]) if hide else score.impurities[branch],
                 ]
             )
             for group, branch in enumerate(present[:30], 1)
@@ -262,7 +262,10 @@ class Id3Replay(Replay):
         shown, top = nearby(len(step.gains), step.best[0]), step.gains.max() or 1
         rows = [
             Row(
-                [threshold_text(step.thresholds[t]), Cell(Spoiler(step.gains[t]), bar=step.gains[t] / top)],
+                [
+                    threshold_text(step.scan.test(t).threshold or 0),
+                    Cell(Spoiler(step.gains[t]), bar=step.gains[t] / top),
+                ],
                 "focus" if t == step.best[0] else "",
             )
             for t in shown
@@ -277,7 +280,7 @@ class Id3Replay(Replay):
     def scores(self, scores: Sequence[Score], lit: Sequence[Score] = ()) -> Table:
         rows = [
             Row(
-                [score_name(score), Cell(score.gain, bar=score.gain / (score.gain + score.conditional_entropy))],
+                [score_name(score), Cell(score.gain, bar=score.gain / (score.gain + score.after))],
                 "focus" if any(score is other for other in lit) else "",
             )
             for score in scores
@@ -290,15 +293,15 @@ class Id3Replay(Replay):
             case Entered():
                 ask = Say("ask_entropy", where=self.tree.name(node), tally=self.tally(node))
                 columns = self.panels(step, self.rows_at(node))
-                return Fill(ask, [(Tex("H(D)"), step.entropy)], other_logarithms(step.entropy), columns=columns)
+                return Fill(ask, [(Tex("H(D)"), step.impurity)], other_logarithms(step.impurity), columns=columns)
             case Scored(score=score):
                 slips = [
                     *other_logarithms(score.gain),
-                    (Say("slip_unweighted"), [step.entropy - score.entropies[score.counts.any(axis=1)].mean()]),
-                    (Say("slip_conditional"), [score.conditional_entropy]),
+                    (Say("slip_unweighted"), [score.before - score.impurities[score.counts.any(axis=1)].mean()]),
+                    (Say("slip_conditional"), [score.after]),
                 ]
                 columns = self.panels(step, self.partition(node, score, hide=True), self.scores(step.scores[:-1]))
-                ask = Say("ask_gain", feature=score_name(score), H=step.entropy)
+                ask = Say("ask_gain", feature=score_name(score), H=score.before)
                 return Fill(ask, [(Tex("g(D, A)"), score.gain)], slips, columns=columns)
             case Split() if len(step.scores) > 1:
                 features = [score.test.feature for score in step.scores]
@@ -318,9 +321,9 @@ class Id3Replay(Replay):
         where, label = self.tree.name(step.node, 2), self.data.classes[step.node.label]
         match step:
             case Entered():
-                return Row([Say("entered_line", where=where, H=step.entropy)])
+                return Row([Say("entered_line", where=where, H=step.impurity)])
             case Scored(score=score):
-                return Row([score_name(score), score.conditional_entropy, score.gain])
+                return Row([score_name(score), score.after, score.gain])
             case Split():
                 return Row([Say("split_line", where=where, feature=step.tied[0].name)], "good")
             case Closed():
