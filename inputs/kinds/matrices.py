@@ -1,12 +1,10 @@
-"""A matrix, or a matrix of distances, with or without names."""
+"""A matrix, with or without names."""
 
 from dataclasses import dataclass
 
-import numpy as np
-
-from algorithms.arithmetic import Matrix, ties
+from algorithms.arithmetic import Matrix
 from inputs import limits
-from inputs.errors import InputError, Note
+from inputs.errors import Note
 from inputs.files import Grid
 from inputs.kinds.kind import Data, Kind
 from inputs.roles import RoleReading, Roles, assign_roles
@@ -28,17 +26,4 @@ def read_matrix(grid: Grid, reading: RoleReading) -> NamedMatrix:
     return NamedMatrix(table, small, roles, A)
 
 
-def read_distances(grid: Grid, reading: RoleReading) -> NamedMatrix:
-    matrix = read_matrix(grid, reading)
-    D, columns = matrix.A, matrix.roles.features
-    if D.shape[0] != D.shape[1]:
-        raise InputError("not_square", rows=D.shape[0], columns=D.shape[1])
-    for i, j in np.argwhere((D < 0) | (np.eye(len(D), dtype=bool) & (D != 0))):
-        raise columns[j].error("not_a_distance", i)
-    for i, j in np.argwhere(~ties(D, D.T)):
-        raise columns[j].error("asymmetric", i, mirror=columns[i].cells[j])
-    return matrix
-
-
 MATRIX = Kind("matrix", RoleReading, read_matrix, ("matrix",))
-DISTANCES = Kind("distances", RoleReading, read_distances, ())
