@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 import warnings
 import zipfile
 from collections.abc import Iterable
@@ -14,6 +15,7 @@ from inputs.errors import InputError, quoted
 Grid = tuple[tuple[str, ...], ...]
 
 SEPARATORS = [",", ";", "\t", "|", " ", "，", "；"]
+MARKDOWN_RULES = re.compile(r"^(?:```\w*|\|(?: ?:?-{3,}:? ?\|)+) *$", re.MULTILINE)  # Of a table copied from notes.
 OLD_OFFICE_FILE = b"\xd0\xcf\x11\xe0"
 
 
@@ -43,6 +45,7 @@ def read_text(text: str) -> Grid:
         raise InputError("not_text")
     text = text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
     limits.check("lines", text.count("\n"), limits.LINES)
+    text = MARKDOWN_RULES.sub("", text)
     lines = [line for line in text.split("\n") if line.strip()]
     if lines and lines[0].lower().startswith("sep="):  # Excel's own hint.
         text = text.replace(lines.pop(0), "", 1)

@@ -1,5 +1,6 @@
 """Finding the table in a grid: its header, its rows and its columns."""
 
+import unicodedata
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
@@ -23,7 +24,7 @@ NO_NUMBER = {"na", "n/a", "nan", "null", "none", "-", "--", "—"}
 
 def folded(text: str) -> str:
     """Text without the differences that typing makes: case, width and spacing."""
-    return " ".join(half_width(text).casefold().split())
+    return " ".join(unicodedata.normalize("NFC", half_width(text)).casefold().split())
 
 
 @dataclass(frozen=True)
@@ -94,6 +95,8 @@ def column_of_numbers(column: Column, mark: str, fractions: bool, complaint: str
     for row, cell in enumerate(column.cells):
         number = literal(cell, mark)
         if number is None:
+            if cell not in UNKNOWN and not any(map(is_number, column.cells)):
+                raise column.error("words_not_numbers", row)
             raise column.error("missing" if cell in UNKNOWN or cell.lower() in NO_NUMBER else complaint, row)
         try:
             values.append(as_fraction(number) if fractions else as_float(number))
@@ -102,9 +105,19 @@ def column_of_numbers(column: Column, mark: str, fractions: bool, complaint: str
     return values
 
 
+def is_corner(first: Row, body: Sequence[Row]) -> bool:
+    """An empty cell before column names. Before numbers it is a missing value, unless they count or name the rows."""
+    if first[0] or not all(first[1:]):
+        return False
+    names, row_names = list(first[1:]), [row[0] for row in body]
+    counts = row_names in ([str(n + start) for n in range(len(body))] for start in (0, 1))
+    numbered = counts and names == [str(n + int(row_names[0])) for n in range(len(names))] if body else False
+    return not all(map(is_number, names)) or names == row_names or numbered or not any(map(is_number, row_names))
+
+
 def looks_like_header(first: Row, body: Sequence[Row]) -> bool:
     """Words above numbers, or words that their columns never use again."""
-    if folded(first[0]) in ROW_NUMBER_HEADERS - {"no"} or (not first[0] and all(first[1:])):
+    if folded(first[0]) in ROW_NUMBER_HEADERS - {"no"} or is_corner(first, body):
         return True
     if not body:
         return not any(map(is_number, first))

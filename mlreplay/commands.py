@@ -6,7 +6,7 @@ from argparse import Namespace
 from pathlib import Path
 
 from inputs import limits
-from inputs.class_list import seeds_of
+from inputs.class_list import Student, students_of
 from inputs.errors import InputError, quoted
 from inputs.files import read_file
 from inputs.numbers import half_width
@@ -50,8 +50,8 @@ def run_lesson(options: Namespace) -> None:
 
 
 def make_worksheets(options: Namespace) -> None:
-    seeds = options.seed or seeds_of(read_file(contents(options.class_list)))
-    sheets, key = worksheets(find_lesson(options.lesson), options.lang, seeds, options.to.name, show_progress)
+    students = [*map(Student, options.seed)] if options.seed else students_of(read_file(contents(options.class_list)))
+    sheets, key = worksheets(find_lesson(options.lesson), options.lang, students, options.to.name, show_progress)
     write(options.to, sheets.encode(errors="replace"))
     write(options.to.with_stem(f"{options.to.stem}-key"), key.encode(errors="replace"))
 

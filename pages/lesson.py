@@ -82,7 +82,7 @@ def toolbar(desk: Desk, typesetter: Typesetter) -> bool:
             with st.container(width=280, key=f"typed-{name}"):
                 setting_widget(desk, name, entry.reading[name], input_words("reading")[name], typesetter)
         with st.popover(say("settings"), key="settings"):
-            setting_widgets(desk, entry.settings, entry.words["settings"], typesetter)
+            setting_widgets(desk, entry.settings, entry.labels, typesetter)
             if entry.lesson.fresh:
                 fresh_problem(desk, typesetter)
         editing = st.toggle(say("own_data"), key="editing")

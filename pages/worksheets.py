@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from inputs.class_list import seeds_of
+from inputs.class_list import students_of
 from inputs.errors import InputError
 from inputs.files import read_text
 from pages import chrome
@@ -32,7 +32,7 @@ def worksheets_page() -> None:
             return
         bar = st.empty()
         try:
-            listed = seeds_of(read_text(seeds)) if seeds.strip() else []
+            listed = students_of(read_text(seeds)) if seeds.strip() else []
             sheets, key = worksheets(catalog()[lesson], language, listed, lesson + suffix, bar.progress)
         except InputError as error:
             chrome.message(typesetter.message(error))

@@ -8,11 +8,10 @@ import time
 from contextlib import contextmanager
 from pathlib import Path
 
-from playwright.sync_api import sync_playwright
+from playwright import sync_api
 
 ROOT = Path(__file__).parent.parent
 BROWSERS = ("chromium", "chromium-browser", "google-chrome", "chrome")
-PLAYER = "document.querySelector('[data-player]')"
 
 
 def free_port():
@@ -47,7 +46,7 @@ def chromium_on_path():
 @contextmanager
 def chromium():
     """The one on PATH, or else Playwright's own."""
-    with sync_playwright() as playwright:
+    with sync_api.sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=chromium_on_path())
 
 
@@ -78,4 +77,27 @@ def overflowing(page):
             const spills = (wide > 4 && !part.querySelector('.layer')) || (tall > 4 && !long);
             return spills ? [`${name}: ${wide}×${tall}`] : [];
         })"""
+    )
+
+
+def open_lesson(page, link):
+    page.goto(link if "lang=" in link else f"{link}{'&' if '?' in link else '?'}lang=en")
+    page.wait_for_selector("[data-player][data-step]")
+
+
+def expect(locator):
+    """Playwright's, with patience for a busy machine."""
+    sync_api.expect.set_options(timeout=25_000)
+    return sync_api.expect(locator)
+
+
+def pixel_of(page, x, y):
+    """Where the first plot draws a point of the data's plane."""
+    return page.evaluate(
+        """([x, y]) => {
+            const plot = document.querySelector('.plot .layer');
+            const [{ left, top }, { xaxis, yaxis }] = [plot.getBoundingClientRect(), plot._fullLayout];
+            return [left + xaxis._offset + xaxis.l2p(x), top + yaxis._offset + yaxis.l2p(y)];
+        }""",
+        [x, y],
     )

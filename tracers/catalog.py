@@ -9,7 +9,7 @@ from inputs import stored
 from inputs.errors import InputError, quoted
 from inputs.files import Grid
 from inputs.settings import Declared, declared
-from tracers.assets import ASSETS, Words, read_words
+from tracers.assets import ASSETS, Words, files_in, read_words
 from tracers.kit.lesson import Lesson
 
 
@@ -34,6 +34,12 @@ class Entry:
     @cached_property
     def settings(self) -> dict[str, Declared]:
         return declared(self.lesson.settings)
+
+    @cached_property
+    def labels(self) -> Words:
+        """Of its settings. Those that several lessons share are in assets/words/settings."""
+        shared = {name: label for words in files_in("words/settings") for name, label in words.items()}
+        return {name: label for name, label in shared.items() if name in self.settings} | self.words.get("settings", {})
 
     @cached_property
     def reading(self) -> dict[str, Declared]:

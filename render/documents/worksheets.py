@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import PurePath
 
 from inputs import limits
+from inputs.class_list import Student
 from inputs.errors import InputError, quoted
 from inputs.table import folded
 from render.documents.markdown import as_markdown
@@ -21,20 +22,21 @@ BLANK_ROWS = 10  # The same on every sheet, so that it does not tell how long th
 
 
 def worksheets(
-    entry: Entry, language: str, seeds: Sequence[str], name: str, progress: Callable[[float], object]
+    entry: Entry, language: str, students: Sequence[Student], name: str, progress: Callable[[float], object]
 ) -> tuple[str, str]:
     """The sheets and the key, in the format that the file's name asks for."""
     write = WRITERS.get(PurePath(name).suffix.lower())
     if write is None:
         raise InputError("unknown_format", text=quoted(name), options=list(WRITERS))
-    check_seeds(seeds)
+    check_seeds([student.seed for student in students])
     typesetter, sheets, key = Typesetter(language, entry.words), list[Part](), list[Part]()
-    for done, seed in enumerate(seeds, 1):
+    for done, student in enumerate(students, 1):
+        seed, named = student.seed, Paragraph([Say("worksheet_name", name=student.name or "＿" * 12)])
         run, slots = fresh_run(entry, language, seed), {"lesson": entry.words["title"][language], "seed": seed}
         blank = Table(None, [title for title, _ in run.replay.header], [blank_row(run)] * BLANK_ROWS)
-        sheets += [Heading(Say("worksheet_title", **slots), 1), Paragraph([Say("worksheet_name")]), *task(run), blank]
+        sheets += [Heading(Say("worksheet_title", **slots), 1), named, *task(run), blank]
         key += [Heading(Say("worksheet_key_title", **slots), 1), *task(run), *solution(run), *steps(run, typesetter)]
-        progress(done / len(seeds))
+        progress(done / len(students))
     return write(sheets, typesetter), write(key, typesetter)
 
 

@@ -87,14 +87,14 @@ def test_a_lesson_has_all_its_parts(lesson):
     assert len(entry.examples) >= 3
     assert len(words["derivation"]) >= 3
     assert all(words[part] for part in ("idea", "model", "strategy", "algorithm", "conventions", "mistakes", "related"))
-    assert set(words["settings"]) == set(entry.settings)
+    assert set(entry.labels) == set(entry.settings)
     assert not set(entry.settings) & {*entry.reading, "example", "data", "step", "lang", "practice", "sheet"}
     assert ("worksheet" in words) == bool(entry.lesson.fresh)
     for example in entry.examples.values():
         assert set(example.get("published", ())) <= set(run(lesson, example["id"]).replay.outcome().answer)
 
 
-@pytest.mark.parametrize("folder", ["lessons", "words", "words/common", "words/input"])
+@pytest.mark.parametrize("folder", ["lessons", "words", "words/common", "words/input", "words/settings"])
 def test_both_languages_fill_the_same_slots(folder):
     for entry in bilingual(files_in(folder)):
         assert set(SLOT.findall(entry["en"])) == set(SLOT.findall(entry["zh"])), entry

@@ -2,6 +2,7 @@
 
 import pytest
 
+from inputs.class_list import Student
 from render.documents.worksheets import worksheets
 from tests.support import run, status, windows
 from tracers.catalog import catalog
@@ -50,7 +51,9 @@ def test_a_seed_is_one_problem_in_both_languages(lesson):
 @pytest.mark.parametrize("lesson", on_paper())
 @pytest.mark.parametrize(("language", "name", "heading"), [("zh", "a.html", "<h1>"), ("en", "a.md", "\n# ")])
 def test_sheets_and_keys(lesson, language, name, heading):
-    sheets, key = worksheets(catalog()[lesson], language, ["1", "<i>2"], name, lambda share: None)
+    sheets, key = worksheets(
+        catalog()[lesson], language, [Student("1"), Student("<i>2", "<i>2")], name, lambda share: None
+    )
     assert f"\n{sheets}".count(heading) == f"\n{key}".count(heading) == 2
     assert "<i>2" not in sheets + key
     assert len(key) > len(sheets)
