@@ -8,33 +8,22 @@ from typing import Literal
 
 import numpy as np
 
-from algorithms.arithmetic import Index, Matrix, Number, Root, Vector, eye, is_exact, largest, like, sqrt, zeros
+from algorithms.arithmetic import Index, Matrix, Number, Root, Vector, eye, is_exact, like, sqrt, zeros
 from algorithms.linear_algebra.elimination import null_space, reduced
+from algorithms.linear_algebra.spectrum import (
+    Unit,
+    as_floats,
+    characteristic,
+    equal_to,
+    inner_products,
+    rational_pairs,
+    roots_above,
+    side_by_side,
+    signed,
+)
 
 FULL_U_ROWS = 12  # A taller matrix gets only the columns of U that multiply something.
-
-
-@dataclass(frozen=True)
-class Unit:
-    """The unit vector direction / √norm2. In fractions the direction is whole numbers, so it stays exact."""
-
-    direction: Vector
-    norm2: Number
-
-    @classmethod
-    def along(cls, vector: Vector) -> "Unit":
-        if is_exact(vector):
-            vector = vector * math.lcm(*(entry.denominator for entry in vector))
-            vector = vector / math.gcd(*(entry.numerator for entry in vector))
-        return cls(vector, vector @ vector)
-
-    def entries(self) -> list[Number | Root]:
-        if not is_exact(self.direction):
-            return (self.direction / math.sqrt(self.norm2)).tolist()
-        return [sqrt(entry**2 / self.norm2, entry < 0) for entry in self.direction]
-
-    def flipped(self) -> "Unit":
-        return Unit(0 - self.direction, self.norm2)
+BLURRED = 1e-8  # A singular value this small beside the first has lost half its digits.
 
 
 @dataclass(frozen=True)
@@ -115,8 +104,8 @@ class Another:
 
     change: Literal["sign", "repeated", "null_u", "null_v"]
     i: Index
-    U: Sequence[Sequence[Number | Root]]
-    V: Sequence[Sequence[Number | Root]]
+    U: Matrix
+    V: Matrix
 
 
 Step = (
@@ -127,8 +116,7 @@ Step = (
 def svd(A: Matrix, k: int | None) -> Iterator[Step]:
     W = A.T @ A
     coefficients = characteristic(W) if is_exact(A) else None
-    roots = rational_roots(W, coefficients) if coefficients else None
-    factors = by_hand(A, W, roots) if roots else by_lapack(A)
+    factors = factorise(A)
     eigenvalues, r = factors.eigenvalues, factors.rank
     yield Started(factors)
     yield from (Multiplied(row, W) for row in (range(len(W)) if is_exact(A) else [0]))
@@ -142,86 +130,75 @@ def svd(A: Matrix, k: int | None) -> Iterator[Step]:
         image = like(u.direction, A) @ factors.v[i].direction if i < r else u.direction
         yield LeftVector(i, image, u.entries())
     yield Orthogonal(inner_products(factors.v), inner_products(factors.u))
-    yield Product("full", r, *approximation(A, factors, r))
+    yield Product("full", r, *approximation(factors, r))
     if r:
-        yield Product("compact", r, *approximation(A, factors, r))
+        yield Product("compact", r, *approximation(factors, r))
         k = k or max(r - 1, 1)
-        yield Product("truncated", min(k, r), *approximation(A, factors, min(k, r)))
+        yield Product("truncated", min(k, r), *approximation(factors, min(k, r)))
     yield from mapped(factors)
     yield another(factors)
 
 
-def characteristic(W: Matrix) -> list[Number]:
-    """Faddeev and LeVerrier's recurrence, which needs no determinants."""
-    coefficients: list[Number] = [Fraction(1)]
-    B = zeros(W, *W.shape)
-    for power in range(1, len(W) + 1):
-        B = W @ (B + coefficients[-1] * eye(W, len(W)))
-        coefficients.append(-np.trace(B) / power)
-    return coefficients
+def factorise(A: Matrix, thin: bool = False) -> Factors:
+    """Exact where A is, and the eigenvalues of AᵀA are rational."""
+    pairs = rational_pairs(A.T @ A) if is_exact(A) else None
+    return by_hand(A, *pairs) if pairs else by_lapack(A, thin)
 
 
-def rational_roots(W: Matrix, coefficients: Sequence[Number]) -> list[Number] | None:
-    """All the eigenvalues, if all are rational. Those of a whole-number matrix are then whole numbers."""
-    scale = math.lcm(*(entry.denominator for entry in W.ravel()))
-    roots: list[Number] = [
-        Fraction(round(Fraction(x) * scale), scale) for x in np.linalg.eigvalsh(W.astype(float))[::-1]
-    ]
-    expanded = np.array([Fraction(1)])
-    for root in roots:
-        expanded = np.append(expanded, 0) - root * np.append(0, expanded)
-    return roots if list(expanded) == list(coefficients) else None
-
-
-def signed(vector: Vector) -> Vector:
-    """The sign rule: the entry of largest size is positive, the first such on a tie."""
-    return vector if vector[largest(np.abs(vector))[0]] > 0 else 0 - vector
-
-
-def by_hand(A: Matrix, W: Matrix, eigenvalues: list[Number]) -> Factors:
-    spaces = (null_space(W - value * eye(W, len(W))) for value in dict.fromkeys(eigenvalues))
-    v = [Unit.along(signed(vector)) for space in spaces for vector in space]
+def by_hand(A: Matrix, eigenvalues: list[Number], v: list[Unit]) -> Factors:
     rank = sum(value > 0 for value in eigenvalues)
     u = [Unit.along(A @ unit.direction) for unit in v[:rank]] + [Unit.along(signed(x)) for x in null_space(A.T)]
     return Factors(eigenvalues, [sqrt(value) for value in eigenvalues[: min(A.shape)]], v, u, rank)
 
 
-def by_lapack(A: Matrix) -> Factors:
-    """From A itself: forming AᵀA in floats would lose half the digits of the small singular values."""
-    U, sigma, Vt = np.linalg.svd(A.astype(float), full_matrices=len(A) <= max(FULL_U_ROWS, A.shape[1]))
+def by_lapack(A: Matrix, thin: bool = False) -> Factors:
+    """From A itself: forming AᵀA in floats would lose half the digits of the small singular values.
+
+    `thin` leaves out the vectors that have no singular value.
+    """
+    full = not thin and len(A) <= max(FULL_U_ROWS, A.shape[1])
+    U, sigma, Vt = np.linalg.svd(A.astype(float), full_matrices=full)
     noise = sigma[0] * max(A.shape) * np.finfo(float).eps
     rank = len(reduced(A)[1]) if is_exact(A) else int(np.sum(sigma > noise))
     sigma[rank:] = 0
+    if is_exact(A) and rank and sigma[rank - 1] < BLURRED * sigma[0]:
+        coefficients = characteristic(A.T @ A)
+        for i in np.flatnonzero(sigma[:rank] < BLURRED * sigma[0]):
+            sigma[i] = bisected(coefficients, int(i), sigma[0])
     v = [signed(row) for row in Vt]
     u = [column * np.sign(v[i] @ Vt[i]) if i < rank else signed(column) for i, column in enumerate(U.T)]
     eigenvalues = np.pad(sigma**2, (0, len(Vt) - len(sigma)))
     return Factors(eigenvalues.tolist(), sigma.tolist(), [Unit(x, 1.0) for x in v], [Unit(x, 1.0) for x in u], rank)
 
 
-def equal_to(eigenvalues: Sequence[Number], i: int) -> list[int]:
-    slack = 0 if isinstance(eigenvalues[i], Fraction) else 1e-11 * eigenvalues[i]
-    return [j for j, value in enumerate(eigenvalues) if abs(value - eigenvalues[i]) <= slack]
+def bisected(coefficients: Sequence[Number], i: int, high: float) -> float:
+    """Singular value i from the exact polynomial of AᵀA. Rounding A to floats may have turned it into 0."""
+    low = 1e-150
+    for _ in range(60):
+        middle = math.sqrt(low * high)
+        low, high = (middle, high) if roots_above(coefficients, Fraction(middle) ** 2) > i else (low, middle)
+    return high
 
 
-def as_floats(units: Sequence[Unit]) -> Matrix:
-    return np.column_stack([unit.direction.astype(float) / math.sqrt(unit.norm2) for unit in units])
+def layers(factors: Factors, start: int, stop: int) -> Matrix:
+    """The sum of σᵢuᵢvᵢᵀ for start ≤ i < stop."""
+    u, v = factors.u[start:stop], factors.v[start:stop]
+    if not u:
+        return zeros(factors.v[0].direction, len(factors.u[0].direction), len(factors.v[0].direction))
+    # In fractions each root is rational.
+    weights = [
+        sqrt(value / (a.norm2 * b.norm2)) for value, a, b in zip(factors.eigenvalues[start:], u, v, strict=False)
+    ]
+    return (np.array([a.direction for a in u]).T * np.array(weights)) @ np.array([b.direction for b in v])
 
 
-def inner_products(units: Sequence[Unit]) -> Matrix:
-    if not is_exact(units[0].direction):
-        return np.round(as_floats(units).T @ as_floats(units), 12) + 0.0
-    return np.array([[sqrt((a.direction @ b.direction) ** 2 / (a.norm2 * b.norm2)) for b in units] for a in units])
+def left_over(factors: Factors, k: int) -> Number:
+    """The squared distance from A of its first k layers."""
+    return like(factors.v[0].direction, sum(factors.eigenvalues[k:]))
 
 
-def approximation(A: Matrix, factors: Factors, k: int) -> tuple[Matrix, Number]:
-    """The sum of the first k layers σᵢuᵢvᵢᵀ, and its squared distance from A."""
-    model = factors.v[0].direction
-    total = zeros(model, *A.shape)
-    for eigenvalue, u, v in zip(factors.eigenvalues[:k], factors.u, factors.v, strict=False):
-        total = total + sqrt(eigenvalue / (u.norm2 * v.norm2)) * np.outer(
-            u.direction, v.direction
-        )  # The root is rational.
-    return total, like(model, sum(factors.eigenvalues[k:]))
+def approximation(factors: Factors, k: int) -> tuple[Matrix, Number]:
+    return layers(factors, 0, k), left_over(factors, k)
 
 
 def mapped(factors: Factors) -> Iterator[Mapped]:
@@ -255,8 +232,3 @@ def turned(a: Unit, b: Unit) -> list[Unit]:
     """(a + b)/√2 and (b − a)/√2."""
     p, q = as_floats([a, b]).T
     return [Unit(p + q, 2.0), Unit(q - p, 2.0)]
-
-
-def side_by_side(units: Sequence[Unit]) -> list[list[Number | Root]]:
-    """The matrix with these columns, as rows."""
-    return [list(row) for row in zip(*(unit.entries() for unit in units), strict=True)]

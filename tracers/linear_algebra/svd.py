@@ -1,7 +1,7 @@
 """The singular value decomposition lesson."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from random import Random
 from typing import assert_never
@@ -9,6 +9,7 @@ from typing import assert_never
 import numpy as np
 
 from algorithms.arithmetic import Matrix, is_exact, sqrt
+from algorithms.linear_algebra.spectrum import as_floats, side_by_side
 from algorithms.linear_algebra.svd import (
     Another,
     Expanded,
@@ -21,23 +22,19 @@ from algorithms.linear_algebra.svd import (
     SingularValue,
     Started,
     Step,
-    as_floats,
-    side_by_side,
     svd,
 )
 from inputs import drafts
 from inputs.errors import InputError
 from inputs.kinds.matrices import MATRIX, NamedMatrix
 from inputs.settings import Whole, setting
-from tracers.kit.frame import Block, Cell, Frame, Matrices, Panel, Row, Table, excerpt
+from tracers.kit.frame import Cell, Frame, Panel, Row, Table, excerpt
 from tracers.kit.lesson import Fresh, Lesson, Outcome, Replay
-from tracers.kit.phrases import Factor, Lit, Say, Symbol, Tex, Value, combination, dot, joined, total
+from tracers.kit.phrases import Factor, Lit, Say, Symbol, Tex, Value, dot, joined, total
 from tracers.kit.questions import LONGEST_ANSWER, Fill, Question
 from tracers.kit.recording import record
+from tracers.linear_algebra.blocks import Blocks, column, lambda_minus, polynomial, row
 from tracers.linear_algebra.svd_geometry import Geometry
-
-SHOWN = 5  # Rows and columns, of a matrix that is not hand-sized.
-Place = tuple[int, int]
 
 
 @dataclass(frozen=True)
@@ -56,32 +53,14 @@ class SvdReplay(Replay):
         self.trace = record(svd(self.A, settings.k), True, 1, LeftVector, Another)
         self.factors = factors = self.trace.steps[0].factors
         self.exact, self.W = is_exact(factors.v[0].direction), self.trace.last(Multiplied).W
-        self.U, self.V = (np.array(side_by_side(units), dtype=object) for units in (factors.u, factors.v))
+        self.U, self.V = (side_by_side(units) for units in (factors.u, factors.v))
         self.Sigma = np.zeros((len(factors.u), self.n), dtype=object)
         self.Sigma[range(len(factors.sigma)), range(len(factors.sigma))] = factors.sigma
-        self.picture = Geometry(factors)
+        self.picture, self.block = Geometry(factors), Blocks(data.hand_sized)
         self.problem = Say("problem", m=self.m, n=self.n)
-
-    def block(
-        self, name: Value, entries: Value, lit: Iterable[Place] = (), dim: Iterable[Place] = (), known: Value = None
-    ) -> Block:
-        """`known` says which entries have been worked out. A large matrix shows its top left corner."""
-        most = 8 if self.data.hand_sized else SHOWN
-        grid = np.array(entries[: most + 1], dtype=object)[:, : most + 1]
-        if known:
-            grid = np.array(
-                [[value if known(i, j) else "·" for j, value in enumerate(row)] for i, row in enumerate(grid)],
-                dtype=object,
-            )
-        grid[most:, :], grid[:, most:] = "⋮", "⋯"
-        if not self.exact:  # Rounding error, beside the entries that matter.
-            top = max((abs(value) for value in grid.ravel() if isinstance(value, float)), default=0)
-            grid[np.vectorize(lambda value: isinstance(value, float) and abs(value) < 1e-14 * top)(grid)] = 0
-        return Block(name if isinstance(name, Say) else Tex(name), grid.tolist(), frozenset(lit), frozenset(dim))
 
     def frame(self, step: Step) -> Frame:
         A, factors, block, r = self.A, self.factors, self.block, self.factors.rank
-        across = down = range(8)
         match step:
             case Started():
                 return self.show(
@@ -99,10 +78,10 @@ class SvdReplay(Replay):
                 W = block(
                     r"W = A^{\mathsf T} A",
                     step.W,
-                    [(i, j) for j in across],
-                    known=lambda row, _: row <= i or not self.data.hand_sized,
+                    row(i),
+                    known=lambda a, _: a <= i or not self.data.hand_sized,
                 )
-                blocks = [block(r"A^{\mathsf T}", A.T, [(i, j) for j in across]), block("A", A), "=", W]
+                blocks = [block(r"A^{\mathsf T}", A.T, row(i)), block("A", A), "=", W]
                 return self.show(
                     step,
                     Say("multiplied", i=i + 1),
@@ -111,17 +90,9 @@ class SvdReplay(Replay):
                     [*[Say("symmetric")] * (i > 0), *worked],
                 )
             case Expanded():
-                powers = [{0: "", 1: r"\lambda"}.get(power, rf"\lambda^{power}") for power in range(self.n, -1, -1)]
-                said = Say(
-                    "expanded", polynomial=combination(step.coefficients, powers), roots=Lit(list(step.eigenvalues))
-                )
-                shifted = [
-                    [Tex(r"\lambda - @w", w=w) if i == j else 0 - w for j, w in enumerate(row)]
-                    for i, row in enumerate(self.W)
-                ]
-                return self.show(
-                    step, said, "eigen", [block(r"\lambda I - W", shifted)], [Say("irrational")] * (not self.exact)
-                )
+                said = Say("expanded", polynomial=polynomial(step.coefficients), roots=Lit(list(step.eigenvalues)))
+                shifted = block(r"\lambda I - W", lambda_minus(self.W))
+                return self.show(step, said, "eigen", [shifted], [Say("irrational")] * (not self.exact))
             case SingularValue(i=i):
                 said = Say(
                     "sigma" if i < r else "sigma_zero",
@@ -130,7 +101,7 @@ class SvdReplay(Replay):
                     sigma=Lit(step.sigma),
                     rank=r,
                 )
-                Sigma = block(r"\Sigma", self.Sigma, [(i, i)], known=lambda row, column: row != column or row <= i)
+                Sigma = block(r"\Sigma", self.Sigma, [(i, i)], known=lambda a, b: a != b or a <= i)
                 lost = 0 < step.eigenvalue < 1e-12 * factors.eigenvalues[0]
                 return self.show(
                     step,
@@ -148,16 +119,18 @@ class SvdReplay(Replay):
                     norm2=step.norm2,
                     v=Lit(tuple(step.v)),
                 )
-                V = block("V", self.V, [(row, i) for row in down], known=lambda _, column: column <= i)
+                V = block("V", self.V, column(i), known=lambda _, b: b <= i)
                 asides = [Say("repeated", count=step.multiplicity)] * (step.multiplicity > 1)
-                return self.show(step, said, "right", [block(rf"W - \lambda_{{{i + 1}}} I", step.shifted), V], asides)
+                return self.show(
+                    step, said, "right", [block(rf"W - \lambda_{{{i + 1}}} I", step.shifted), ",", V], asides
+                )
             case LeftVector(i=i):
-                U = block("U", self.U, [(row, i) for row in down], known=lambda _, column: column <= i)
+                U = block("U", self.U, column(i), known=lambda _, b: b <= i)
                 if i >= r:
                     said = Say(
                         "completed", i=i + 1, direction=step.direction, norm2=factors.u[i].norm2, u=Lit(tuple(step.u))
                     )
-                    return self.show(step, said, "complete", [block(r"A^{\mathsf T}", A.T), U])
+                    return self.show(step, said, "complete", [block(r"A^{\mathsf T}", A.T), ",", U])
                 v = factors.v[i]
                 said = Say(
                     "left_exact" if self.exact else "left",
@@ -182,7 +155,10 @@ class SvdReplay(Replay):
                     "orthogonal", j=last + 1, terms=dot(self.V[:, 0], self.V[:, last]), value=Lit(step.VtV[0, last])
                 )
                 return self.show(
-                    step, said, "product", [block(r"V^{\mathsf T} V", step.VtV), block(r"U^{\mathsf T} U", step.UtU)]
+                    step,
+                    said,
+                    "product",
+                    [block(r"V^{\mathsf T} V", step.VtV), ",", block(r"U^{\mathsf T} U", step.UtU)],
                 )
             case Product():
                 return self.product(step)
@@ -204,11 +180,11 @@ class SvdReplay(Replay):
                 return self.show(step, said, "product", [block(name, matrix)], self.turn(step, matrix))
             case Another(i=i):
                 changed = {i} if step.change == "sign" else {i, i + 1}
-                U = block("U'", step.U, [(row, j) for row in down for j in changed if step.change != "null_v"])
+                U = block("U'", step.U, column(*changed) * (step.change != "null_v"))
                 V = block(
                     r"V'^{\mathsf T}",
-                    np.array(step.V, dtype=object).T,
-                    [(j, c) for c in across for j in changed if step.change != "null_u"],
+                    step.V.T,
+                    row(*changed) * (step.change != "null_u"),
                 )
                 return self.show(
                     step,
@@ -280,8 +256,7 @@ class SvdReplay(Replay):
         )
 
     def show(self, step: Step, said: Say, at: str, terms: Sequence[Value], asides: Sequence[Say] = ()) -> Frame:
-        corner = None if self.data.hand_sized else Say("corner")
-        left: Panel = terms[0] if isinstance(terms[0], Table) else Matrices(Say("matrices"), terms, corner)
+        left: Panel = terms[0] if isinstance(terms[0], Table) else self.block.panel(terms)
         return Frame(said, at, [[left], [self.picture.plot(step)]], asides)
 
     def question(self, step: Step) -> Question | None:
@@ -301,9 +276,9 @@ class SvdReplay(Replay):
             case RightVector(i=i, multiplicity=1) if solvable:
                 ask = Say("ask_right", i=i + 1, eigenvalue=factors.eigenvalues[i], W=self.W)
                 slips = [(Say("slip_not_unit"), [sign * step.direction]) for sign in (1, -1)]
-                return Fill(ask, [(Symbol("v", i + 1), tuple(step.v))], slips, [[-as_floats([factors.v[i]])[:, 0]]])
+                return Fill(ask, [(Symbol("v", i + 1), tuple(step.v))], slips, [[-factors.v[i].floats()]])
             case LeftVector(i=i) if on_paper and (i < factors.rank or self.m == factors.rank + 1):
-                u, blanks = as_floats([factors.u[i]])[:, 0], [(Symbol("u", i + 1), tuple(step.u))]
+                u, blanks = factors.u[i].floats(), [(Symbol("u", i + 1), tuple(step.u))]
                 if i == factors.rank:
                     return Fill(Say("ask_completed", i=i + 1, A=A), blanks, also=[[-u]])
                 slips = [(Say("slip_sign"), [-u]), (Say("slip_not_unit"), [u * float(factors.sigma[i])])]

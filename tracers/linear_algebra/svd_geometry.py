@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from algorithms.arithmetic import Matrix
+from algorithms.linear_algebra.spectrum import as_floats
 from algorithms.linear_algebra.svd import (
     Another,
     Factors,
@@ -16,12 +17,10 @@ from algorithms.linear_algebra.svd import (
     RightVector,
     SingularValue,
     Step,
-    as_floats,
 )
-from tracers.kit.frame import Backdrop, Plot
-from tracers.kit.geometry import NOTHING, Box, arrow, circle
-from tracers.kit.marks import Area, Dots, Mark, Stroke
+from tracers.kit.frame import Plot
 from tracers.kit.phrases import Say
+from tracers.linear_algebra.shapes import around_unit_circle, ellipse, named_arrow
 
 
 class Geometry:
@@ -35,11 +34,8 @@ class Geometry:
         self.V, self.U = (M if M.shape == (2, 2) else np.eye(2) for M in (V, U))
         if len(U) > 2 and not U[2:, : max(min(factors.rank, 2), 1)].round(12).any():
             self.U = U[:2]
-        reach = max(self.sigma[0, 0], 1)
-        self.box = Box.around([[-reach, -reach], [reach, reach]], 0.08)
         note = Say("face_on") if (len(U), len(V)) != (2, 2) else None
-        unit = Stroke("unit", circle((0, 0), 1), "muted", 1, True, Say("unit_circle"))
-        self.backdrop = Backdrop("geometry", self.box, (None, None), [unit], equal=True, note=note)
+        self.backdrop = around_unit_circle("geometry", self.sigma[0, 0], note)
 
     def plot(self, step: Step) -> Plot:
         U, sigma, V = self.U, self.sigma, self.V
@@ -65,11 +61,7 @@ class Geometry:
         return self.drawn("output", U @ sigma @ V.T, U @ sigma, names, min(found, self.count))
 
     def drawn(self, title: str, matrix: Matrix, arrows: Matrix, names: Sequence[str], count: int) -> Plot:
-        image = circle((0, 0), 1) @ matrix.T
-        marks: list[Mark] = [Area("disc", image, "model", 0.12), Stroke("image", image, "model")]
+        marks = ellipse(matrix)
         for j, tip in enumerate(arrows.T):
-            shown = j < count and bool(tip.any())
-            beyond = tip * (1 + 0.07 * self.box.size[0] / (math.hypot(*tip) or 1))
-            marks.append(Stroke(f"arrow-{j}", arrow((0, 0), tip, self.box) if shown else NOTHING, j, 2.5))
-            marks.append(Dots(f"name-{j}", [beyond] if shown else NOTHING, j, "none", labels=[names[j]]))
+            marks += named_arrow(f"arrow-{j}", tip if j < count else None, names[j], j, self.backdrop.box)
         return Plot(Say(title), self.backdrop, marks)
