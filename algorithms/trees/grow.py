@@ -24,6 +24,7 @@ class Entered:
     impurity: Number
     weights: Vector | None
     mean: Number
+    unusable: tuple[Feature, ...]  # They cannot divide these rows.
 
 
 @dataclass(frozen=True)
@@ -163,11 +164,12 @@ def grow(features: Sequence[Feature], y: Vector, rows: Vector, rules: Rules) -> 
         if reason := reason_to_stop(node, D, rules):
             yield Closed(node, reason, node.counts, node.label, node.mean, 0 if reason == "pure" else D.mixedness)
             return node
-        yield Entered(node, rows, node.counts, D.mixedness, weights, node.mean)
+        scans = {feature: scan(D, feature) for feature in features}
+        unusable = tuple(feature for feature in features if not scans[feature])
+        yield Entered(node, rows, node.counts, D.mixedness, weights, node.mean, unusable)
         scores: Scores = ()
-        for feature in features:
-            if candidates := scan(D, feature):
-                scores = yield from weigh(node, candidates, scores, rules)
+        for candidates in filter(None, scans.values()):
+            scores = yield from weigh(node, candidates, scores, rules)
         choice = choose(node, scores, D.noise, rules) if scores else None
         if choice is None or choice.chosen.merit < rules.epsilon - D.noise:
             best = choice.chosen.merit if choice else None

@@ -1,11 +1,14 @@
 """Tables for decision trees: categorical and numeric features, and a class."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import compress
 
 import numpy as np
 
 from algorithms.arithmetic import Vector
-from algorithms.trees.tree import Feature
+from algorithms.trees.tree import MISSING, Feature
 from inputs import limits
 from inputs.errors import InputError, Note
 from inputs.files import Grid
@@ -22,7 +25,7 @@ from inputs.roles import (
     second_is_positive,
 )
 from inputs.settings import Choice, setting, words
-from inputs.table import Column, Table, find_table, folded
+from inputs.table import NO_NUMBER, UNKNOWN, Column, Table, find_table, folded
 
 TRAINING = {"train", "training", "训练", "训练集", "訓練", "訓練集"}
 VALIDATION = {"validation", "valid", "val", "test", "验证", "验证集", "测试", "测试集", "驗證", "驗證集"}
@@ -43,35 +46,73 @@ class Cases(Data):
     held_out: Vector | None  # Per row, where a column marks rows as training or validation.
 
 
-def read_cases(grid: Grid, reading: CaseReading) -> Cases:
+def read_cases(grid: Grid, reading: CaseReading, gaps: bool = False) -> Cases:
+    """With `gaps`, a feature's value may be missing."""
+    table, roles, features, held_out = read_features(grid, reading, gaps)
+    assert roles.label
+    classes, y = classes_of(table, roles.label, reading.case == "keep")
+    return Cases(table, limits.hand_sized(len(table), len(features)), roles, features, classes, y, held_out)
+
+
+def read_measured(grid: Grid, reading: CaseReading) -> Cases:
+    """For regression: `y` holds numbers, and there are no classes."""
+    table, roles, features, held_out = read_features(grid, reading, gaps=False)
+    assert roles.label
+    small = limits.hand_sized(len(table), len(features))
+    # One decimal mark serves the whole table.
+    mark = table.mark([roles.label, *(column for column in roles.features if column.mostly_numbers)])
+    marked = replace(table, decimal="comma" if mark == "," else "point", notes=[])
+    y = marked.numbers([roles.label], small, "target_not_number")[:, 0]
+    table.notes[:] = [Note("target", column=roles.label.name) if note.key == "label" else note for note in table.notes]
+    return Cases(table, small, roles, features, [], y, held_out)
+
+
+def read_features(grid: Grid, reading: CaseReading, gaps: bool) -> tuple[Table, Roles, list[Feature], Vector | None]:
     table = find_table(grid, reading)
     part = next(filter(marks_validation, table.columns), None)
     roles = assign_roles(table, reading, labelled=True, categories=True, reserved=part)
-    assert roles.label
-    forced, keep_case = listed(table, reading.categorical, "categorical"), reading.case == "keep"
+    forced = listed(table, reading.categorical, "categorical")
     numeric = [column for column in roles.features if column.mostly_numbers and column not in forced]
-    numbers = table.numbers(numeric, fractions=False, complaint="mistyped_number") if numeric else np.empty((0, 0))
+    lacking = {column: gaps_in(column, column in numeric) for column in roles.features if gaps}
+    numbers = numeric_columns(table, numeric, lacking)
     features = [
-        Feature(column.name, numbers[:, numeric.index(column)], None)
+        Feature(column.name, numbers[column], None)
         if column in numeric
-        else categorical_feature(table, column, keep_case)
+        else categorical_feature(table, column, reading.case == "keep", lacking.get(column))
         for column in roles.features
     ]
     for key, wanted in (("numeric", True), ("categorical", False)):
         if names := [column.name for column in roles.features if (column in numeric) == wanted]:
             table.notes.append(Note(key, columns=names))
-    classes, y = classes_of(table, roles.label, keep_case)
-    held_out = read_parts(table, part) if part else None
-    return Cases(table, limits.hand_sized(len(table), len(features)), roles, features, classes, y, held_out)
+    if gappy := {column.name: int(rows.sum()) for column, rows in lacking.items() if rows.any()}:
+        table.notes.append(Note("gaps", count=sum(gappy.values()), columns=list(gappy)))
+    return table, roles, features, read_parts(table, part) if part else None
 
 
-def categorical_feature(table: Table, column: Column, keep_case: bool) -> Feature:
-    values, codes = categories_of(table, column, keep_case)
+def gaps_in(column: Column, numeric: bool) -> Vector:
+    # Among categories, "none" is a value, and so is "-" beside "+".
+    marks = NO_NUMBER if numeric else NO_NUMBER - {"none", *(["-"] if "+" in column.cells else [])}
+    return np.array([cell in UNKNOWN or cell.lower() in marks for cell in column.cells])
+
+
+def numeric_columns(table: Table, columns: list[Column], lacking: Mapping[Column, Vector]) -> dict[Column, Vector]:
+    if not columns:
+        return {}
+    filled = [replace(c, cells=np.where(lacking[c], "0", c.cells).tolist()) if lacking else c for c in columns]
+    numbers = table.numbers(filled, fractions=False, complaint="mistyped_number").T
+    return {c: np.where(lacking.get(c, False), np.nan, values) for c, values in zip(columns, numbers, strict=True)}
+
+
+def categorical_feature(table: Table, column: Column, keep_case: bool, lacking: Vector | None = None) -> Feature:
+    known = np.ones(len(table), dtype=bool) if lacking is None else ~lacking
+    values, codes = categories_of(table, replace(column, cells=list(compress(column.cells, known))), keep_case)
     if len(values) > limits.CATEGORIES:
         raise InputError("too_many_categories", column=column.name, limit=limits.CATEGORIES)
     if len(values) == 2 and second_is_positive(*map(category_key, values)):  # The books draw "yes" on the left.
         values, codes = values[::-1], 1 - codes
-    return Feature(column.name, codes, tuple(values))
+    positions = np.full(len(table), MISSING)
+    positions[known] = codes
+    return Feature(column.name, positions, tuple(values))
 
 
 def marks_validation(column: Column) -> bool:
@@ -90,3 +131,5 @@ def read_parts(table: Table, column: Column) -> Vector:
 
 
 CASES = Kind("cases", CaseReading, read_cases, SHAPES, labelled=True)
+CASES_WITH_GAPS = replace(CASES, read=partial(read_cases, gaps=True))
+MEASURED_CASES = Kind("regression", CaseReading, read_measured, ("curve",))

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from algorithms.arithmetic import Vector
+from algorithms.arithmetic import Number, Vector, largest
 from algorithms.trees import grow
 from algorithms.trees.tree import Feature, Node, Test
 from inputs import limits
@@ -15,7 +15,7 @@ from tracers.kit.folding import unfolded
 from tracers.kit.frame import Cell, Edge, Graph, Row, State, Table, Vertex, excerpt
 from tracers.kit.phrases import Say, Value
 
-MOST_RULES = 30
+MOST_RULES, MOST_COUNTS = 30, 4
 
 
 def by_priority(data: Cases, names: str | None) -> list[Feature]:
@@ -32,6 +32,18 @@ def within_depth(steps: Iterator[grow.Step]) -> Iterator[grow.Step]:
 
 def threshold_text(value: float) -> str:
     return f"{value:.10g}".replace("-", "−")
+
+
+def number_text(value: Number) -> str:
+    """For places where only plain text fits. Five digits, but never fewer than the whole part has."""
+    return threshold_text(float(f"{float(value):.5g}") if abs(value) < 1e4 else round(value))
+
+
+def counts_text(counts: Vector) -> str:
+    def text(count: Number) -> str:
+        return str(count) if getattr(count, "denominator", 100) < 100 else number_text(round(float(count), 2))
+
+    return " : ".join(map(text, counts)) if 1 < len(counts) <= MOST_COUNTS else f"n = {text(counts.sum())}"
 
 
 def answer(test: Test, branch: int) -> str:
@@ -62,6 +74,10 @@ class TreeView:
         conditions = [*map(condition, path[-most:])]
         return ["…" * (len(path) > most) + conditions[0], *conditions[1:]] if path else Say("root")
 
+    def prediction(self, node: Node) -> str:
+        """A regression tree has no classes, and predicts the mean."""
+        return self.classes[node.label] if self.classes else number_text(node.mean)
+
     def label(self, label: int, state: State = "") -> Cell:
         return Cell(self.classes[label], state, role=label)
 
@@ -83,22 +99,24 @@ class TreeView:
             is_leaf = not node.children or node.id in pruned
             as_leaf, as_inner = self.captions(node)
             caption = "?" if undecided(node) else as_leaf if is_leaf else as_inner
-            counts = " : ".join(map(str, node.counts)) if len(node.counts) <= 4 else f"n = {node.counts.sum()}"
+            counts = counts_text(node.counts)
             folded = len(shown[node]) < len(node.children)
             lines = [caption, counts + " ⋯" * (folded and not is_leaf and not undecided(node))]
-            role = node.label if is_leaf and not undecided(node) else None
+            role = node.label if self.classes and is_leaf and not undecided(node) else None
             vertices.append(Vertex(node.id, lines, state, role, room=[as_leaf, as_inner, counts + " ⋯" * folded]))
             if node.parent in shown and node.parent:
                 branch = answer(node.parent.test, node.branch) if node.parent.test else None
                 lit = state not in ("", "hidden", "dim") and states.get(node.parent.id) not in (None, "dim")
                 edges.append(Edge(node.parent.id, node.id, branch, "focus" if lit else state))
         whole = self.root in shown and all(len(below) == len(node.children) for node, below in shown.items())
-        note = Say("counts_note", classes=" : ".join(self.classes[:4]), folded=None if whole else Say("folded_note"))
+        remark = None if whole else Say("folded_note")
+        counted = 0 < len(self.classes) <= MOST_COUNTS
+        note = Say("counts_note", classes=" : ".join(self.classes), folded=remark) if counted else remark
         return Graph(title, vertices, edges, note=note)
 
     def captions(self, node: Node) -> tuple[str, Value]:
         """As a leaf, and as an inner node."""
-        label = self.classes[node.label]
+        label = self.prediction(node)
         if self.names:
             return f"{self.names[node.id]}: {label}", self.names[node.id]
         return label, Say("question", name=node.test.feature.name) if node.test else ""
@@ -108,7 +126,7 @@ class TreeView:
         start = leaves.index(lit) // MOST_RULES * MOST_RULES if lit and lit in leaves else 0
         rows = [
             Row(
-                [Say("rule", conditions=self.name(leaf, 6), label=self.classes[leaf.label])],
+                [Say("rule", conditions=self.name(leaf, 6), label=self.prediction(leaf))],
                 "focus" if leaf is lit else "",
             )
             for leaf in leaves[start : start + MOST_RULES]
@@ -120,7 +138,7 @@ class TreeView:
 
         def text(node: Node) -> str:
             if not node.children or node.id in pruned:
-                return self.classes[node.label]
+                return self.prediction(node)
             if node.test is None:
                 parts = (
                     text(child)
@@ -139,17 +157,22 @@ class TreeView:
         nodes = list(self.root.walk(pruned))
         leaves = [node for node in nodes if not node.children or node.id in pruned]
 
+        def predicted(node: Node) -> Value:
+            return self.classes[node.label] if self.classes else node.mean
+
         def described(node: Node) -> dict[str, Any]:
             test = node.test if node.id not in pruned else None
+            values = test.feature.values if test else None
             return {
                 "node": node,
                 "parent": node.parent,
                 "name": self.names[node.id] if self.names else condition(node) if node.parent else None,
                 "counts": node.counts,
-                "class": self.classes[node.label],
+                "class" if self.classes else "value": predicted(node),
                 "leaf": not node.children or node.id in pruned,
                 "feature": test and test.feature,
                 "threshold": test and test.threshold,
+                "equals": values[test.value] if test and values and test.value is not None else None,
             }
 
         def conditions(leaf: Node) -> list[str]:
@@ -160,7 +183,7 @@ class TreeView:
             "leaves": len(leaves),
             "depth": max(node.depth for node in nodes),
             "tree": [described(node) for node in nodes],
-            "rules": [{"if": conditions(leaf), "then": self.classes[leaf.label]} for leaf in leaves],
+            "rules": [{"if": conditions(leaf), "then": predicted(leaf)} for leaf in leaves],
         }
 
 
@@ -171,4 +194,4 @@ def members(data: Cases, rows: Vector, label: int) -> Value:
 
 
 def tied_classes(counts: Vector) -> bool:
-    return bool(counts.any() and np.sum(counts == counts.max()) > 1)
+    return bool(counts.any() and len(largest(counts)) > 1)
