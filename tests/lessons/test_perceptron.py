@@ -18,12 +18,12 @@ OPENING = [
 ]
 # Margins before the update, the point, then w and b after it.
 BOOK = {
-    "perceptron-primal-2.1": [
+    "three-points": [
         ([-2, -2, 2], 1, [3, 3], -1),
         ([17, 20, -5], 3, [2, 2], -2),
         ([10, 12, -2], 3, [1, 1], -3),
     ],
-    "perceptron-primal-2.1-other-order": [
+    "other-order": [
         ([-2, -2, 2], 2, [4, 3], -1),
         ([20, 24, -6], 3, [3, 2], -2),
         ([13, 16, -3], 3, [2, 1], -3),

@@ -1,0 +1,107 @@
+"""The perceptron in its dual form (Li Hang, algorithm 2.2)."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import combinations_with_replacement, count, islice
+
+import numpy as np
+
+from algorithms.arithmetic import Index, Matrix, Number, Vector, denoised, like, zeros
+from algorithms.perceptron.primal import FUTILE_UPDATES, Order
+from algorithms.perceptron.separability import Overlap, overlap
+
+WHOLE_GRAM = 30  # Rows up to which the Gram matrix is listed. Beyond, a row is worked out when it is needed.
+
+
+@dataclass(frozen=True)
+class State:
+    k: int  # Updates so far.
+    alpha: Vector
+    b: Number
+    margins: Vector  # yᵢ(Σⱼ αⱼyⱼGⱼᵢ + b)
+    w: Vector  # Σⱼ αⱼyⱼxⱼ. The updates never use it.
+
+
+@dataclass(frozen=True)
+class Started(State):
+    pass
+
+
+@dataclass(frozen=True)
+class Multiplied(State):
+    i: Index
+    j: Index
+    product: Number
+
+
+@dataclass(frozen=True)
+class Tabulated(State):
+    gram: Matrix | None
+
+
+@dataclass(frozen=True)
+class Mistaken(State):
+    i: Index
+    products: Vector  # Gⱼᵢ, for each j with αⱼ > 0.
+
+
+@dataclass(frozen=True)
+class Updated(State):
+    i: Index
+    previous_alpha: Number
+    previous_b: Number
+    previous_w: Vector
+
+
+@dataclass(frozen=True)
+class Separated(State):
+    pass
+
+
+@dataclass(frozen=True)
+class Rebuilt(State):
+    pass
+
+
+@dataclass(frozen=True)
+class Inseparable(State):
+    overlap: Overlap
+    repeats: int | None  # The earlier update that left the same w and b.
+
+
+Step = Started | Multiplied | Tabulated | Mistaken | Updated | Separated | Rebuilt | Inseparable
+
+
+def gram(A: Matrix, B: Matrix) -> Matrix:
+    return denoised(A @ B.T, np.abs(A) @ np.abs(B).T)
+
+
+def dual_perceptron(X: Matrix, y: Vector, eta: Number, order: Order, worked: int) -> Iterator[Step]:
+    """Count corrections instead of keeping w. The first `worked` inner products are steps of their own."""
+    alpha, b, margins, w = zeros(X, len(X)), like(X, 0), zeros(X, len(X)), zeros(X, X.shape[1])
+    yield Started(0, alpha, b, margins, w)
+    for i, j in islice(combinations_with_replacement(range(len(X)), 2), worked):
+        yield Multiplied(0, alpha, b, margins, w, i, j, gram(X[[i]], X[[j]])[0, 0])
+    G = gram(X, X) if len(X) <= WHOLE_GRAM else None
+    yield Tabulated(0, alpha, b, margins, w, G)
+    proof, seen, i, largest = overlap(X, y), dict[tuple[Number, ...], int](), -1, zeros(X, len(X))
+    for k in count():
+        wrong = np.flatnonzero(margins <= 0)
+        if wrong.size == 0:
+            break
+        if proof and (seen.setdefault((*w, b), k) < k or k == FUTILE_UPDATES):
+            yield Inseparable(k, alpha, b, margins, w, proof, seen[*w, b] if seen[*w, b] < k else None)
+            return
+        i = order(k, wrong, i)
+        row = X @ X[i] if G is None else G[i]
+        yield Mistaken(k, alpha, b, margins, w, i, row[alpha > 0])
+        previous, alpha, b = (alpha[i], b, w), alpha.copy(), b + eta * y[i]
+        alpha[i] += eta
+        # Only αᵢ and b changed, so each margin changes by one term.
+        change = eta * y[i] * y * (row + 1)
+        largest = np.maximum(largest, np.abs(change))
+        margins = denoised(margins + change, largest)
+        w = denoised(w + eta * y[i] * X[i], np.abs(w))
+        yield Updated(k + 1, alpha, b, margins, w, i, *previous)
+    yield Separated(k, alpha, b, margins, w)
+    yield Rebuilt(k, alpha, b, margins, denoised((alpha * y) @ X, alpha @ np.abs(X)))
