@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from inputs.files import Grid, grid_of
 from inputs.kinds.links import Links
 from inputs.kinds.points import LabelledPoints, Points
+from inputs.kinds.targets import ClassifiedPoints, Regression
 
 
 def with_cells(grid: Grid, line: int, cells: Mapping[int, str]) -> Grid:
@@ -15,8 +16,10 @@ def with_cells(grid: Grid, line: int, cells: Mapping[int, str]) -> Grid:
 
 
 def coordinates(data: Points, values: Mapping[int, str]) -> dict[int, str]:
-    mark = data.table.mark(data.roles.features)
-    return {data.roles.features[axis].place: text.replace(".", mark) for axis, text in values.items()}
+    """`values` are by feature. The number after the last feature's stands for a regression's target."""
+    columns = [*data.roles.features, *([data.roles.label] if isinstance(data, Regression) and data.roles.label else [])]
+    mark = data.table.mark(columns)
+    return {columns[axis].place: text.replace(".", mark) for axis, text in values.items()}
 
 
 def move_point(grid: Grid, data: Points, row: int, values: Mapping[int, str]) -> Grid:
@@ -33,7 +36,7 @@ def add_point(grid: Grid, data: Points, values: Mapping[int, str], group: int) -
         cells[data.roles.naming.place] = next(
             str(n) for n in range(len(data.X) + 1, 2 * len(data.X) + 2) if str(n) not in taken
         )
-    if isinstance(data, LabelledPoints) and data.roles.label:
+    if isinstance(data, LabelledPoints | ClassifiedPoints) and data.roles.label:
         cells[data.roles.label.place] = data.classes[group]
     return with_cells(grid, len(grid), cells)
 

@@ -77,7 +77,11 @@ def window(request: Request) -> Response:
 def lesson_html() -> str:
     """Streamlit's own page, told where its server is. Left to guess, it first tries /LESSON and logs two errors."""
     page = package_file("streamlit", "static/index.html").read_text(encoding="utf-8")
-    hint = '<script>window.__streamlit = { BACKEND_BASE_URL: new URL(".", location).href }</script>'
+    # Its "connection error" dialog would cover a player that steps on without the server.
+    hint = """<script>window.__streamlit = {
+        BACKEND_BASE_URL: new URL(".", location).href,
+        HOST_CONFIG: { allowedOrigins: [location.origin], useExternalAuthToken: false, blockErrorDialogs: true },
+    }</script>"""
     return page.replace("<head>", f"<head>{hint}", 1).replace("<title>Streamlit</title>", "<title>ML Replay</title>")
 
 
@@ -90,7 +94,7 @@ def routes() -> list[Route]:
     return [
         Route(f"{base}/{PREFIX}/static/{{version}}/{{name}}", static_file),
         Route(f"{base}/{PREFIX}/frames/{{key}}/{{number:int}}", window),
-        *(Route(f"{base}/{lesson}", lesson_page) for lesson in [*catalog(), "worksheets"]),
+        *(Route(f"{base}/{lesson}", lesson_page) for lesson in ["", *catalog(), "worksheets", "compare"]),
     ]
 
 

@@ -6,6 +6,7 @@ from itertools import groupby
 
 from render import tables
 from render.documents.outline import data_table
+from render.palette import class_shape
 from render.typeset import Typesetter
 from tracers.assets import Words, shared_words
 from tracers.catalog import catalog
@@ -114,12 +115,14 @@ def phases(run: Run, typesetter: Typesetter) -> str:
 
 
 def toolbar(run: Run, typesetter: Typesetter) -> str:
-    buttons = "".join(
-        f'<button data-tool="{tool}" aria-pressed="false" title="{typesetter.word(f"tool_{tool}_help")}">'
-        f"{typesetter.word(f'tool_{tool}')}</button>"
-        for tool in tools(run)
-    )
-    return f'<div class="tools">{buttons}</div>'
+    def button(tool: str) -> str:
+        if group := tool.partition("-")[2]:
+            name, help = f"+{class_shape(int(group))[1]}", "tool_add_class_help"
+        else:
+            name, help = typesetter.word(f"tool_{tool}"), f"tool_{tool}_help"
+        return f'<button data-tool="{tool}" aria-pressed="false" title="{typesetter.word(help)}">{name}</button>'
+
+    return f'<div class="tools">{"".join(map(button, tools(run)))}</div>'
 
 
 def explained(entry: Words, typesetter: Typesetter) -> str:

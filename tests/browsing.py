@@ -87,7 +87,7 @@ def open_lesson(page, link):
 
 def expect(locator):
     """Playwright's, with patience for a busy machine."""
-    sync_api.expect.set_options(timeout=25_000)
+    sync_api.expect.set_options(timeout=60_000)
     return sync_api.expect(locator)
 
 

@@ -12,10 +12,12 @@ from inputs import edits
 from inputs.files import Grid
 from inputs.kinds.links import Links
 from inputs.kinds.points import LabelledPoints, Points
+from inputs.kinds.targets import ClassifiedPoints, Regression
 from tracers.kit.plane import Plane
 from tracers.solve import Run
 
 REACH = 22  # Pixels from a point within which a finger has hit it.
+MOST_CLASSES = 5  # That have a tool of their own.
 
 
 @dataclass(frozen=True)
@@ -25,8 +27,8 @@ class Change:
 
 
 def tools(run: Run) -> list[str]:
-    if isinstance(run.data, LabelledPoints):
-        return ["move", "add-0", "add-1", "remove"]
+    if isinstance(run.data, LabelledPoints | ClassifiedPoints):
+        return ["move", *(f"add-{group}" for group in range(min(len(run.data.classes), MOST_CLASSES))), "remove"]
     if isinstance(run.data, Points):
         return ["move", "add", "remove"]
     if isinstance(run.data, Links):
@@ -44,20 +46,23 @@ def apply_gesture(run: Run, gesture: Mapping[str, Any]) -> Change:
         place = [*map(tidy, gesture["to"], np.abs(gesture["pixel"]))][: point.shape[1]]
         return Change(setting=(name, ", ".join(place)))
     plane, pixel = Plane(data), np.abs(gesture["pixel"])
-    values = {axis: tidy(at, size) for axis, at, size in zip(data.axes, gesture["to"], pixel, strict=False)}
+    xy, axes = plane.xy, data.axes
+    if isinstance(data, Regression) and plane.dimension == 1:  # The target goes up the plot.
+        xy, axes = np.column_stack([data.X[:, 0], data.y]).astype(float), (0, 1)
+    values = {axis: tidy(at, size) for axis, at, size in zip(axes, gesture["to"], pixel, strict=False)}
 
     def hit(xy: Matrix) -> int | None:
         distances = np.hypot(*((xy - gesture["from"]) / pixel).T)
         return int(np.argmin(distances)) if distances.min() <= REACH else None
 
     if tool.startswith("add"):
-        return Change(edits.add_point(grid, data, values, int(tool == "add-1")))
+        return Change(edits.add_point(grid, data, values, int(tool.partition("-")[2] or 0)))
     for name, points in run.replay.handles.items():
         if tool == "move" and (held := hit(plane.project(points))) is not None:
             rows = [[str(value) for value in point] for point in points]
             rows[held] = [values.get(axis, text) for axis, text in enumerate(rows[held])]
             return Change(setting=(name, "; ".join(", ".join(row) for row in rows)))
-    if (row := hit(plane.xy)) is None:
+    if (row := hit(xy)) is None:
         return Change()
     return Change(edits.move_point(grid, data, row, values) if tool == "move" else edits.remove_point(grid, data, row))
 

@@ -54,7 +54,8 @@ export class Player {
     this.build(bundle);
     this.practise(this.practising, sameRun ? this.practice : null);
     releaseKeys();
-    if (bundle.prefetch) frames.prefetch(bundle.starts.keys());
+    if (bundle.prefetch) await frames.prefetch(bundle.starts.keys());
+    if (!frames.abandoned) this.root.toggleAttribute("data-whole", bundle.starts.every((_, i) => frames.windows[i]));
   }
 
   build(bundle) {

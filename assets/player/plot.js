@@ -38,6 +38,8 @@ export class PlotView {
     this.lower = element("div", "layer", body);
     this.upper = element("div", "layer moving", body);
     this.slots = new Map(); // By mark id: its JSON, and the trace as it now stands on the screen.
+    this.unpainted = new Set();
+    this.dark = null;
     this.observer = new ResizeObserver(() => this.size && this.refit());
     this.observer.observe(body);
   }
@@ -81,20 +83,25 @@ export class PlotView {
         slot.moving = time < 1 && alike(from.x, to.x) && to.x[0] !== null;
         slot.trace = slot.moving ? { ...to, x: between(from.x, to.x, share), y: between(from.y, to.y, share) } : to;
       }
-      const update = { data: moving.map(({ slot }) => slot.trace), traces: moving.map(({ slot }) => this.order.indexOf(slot)) };
-      // It rejects when a later step overtakes it.
-      Plotly.animate(this.upper, structuredClone(update), AT_ONCE).catch(() => {});
+      this.paint(moving.map(({ slot }) => slot));
       const unfinished = moving.filter(({ slot }) => slot.moving);
       if (unfinished.length) this.request = requestAnimationFrame(() => (this.request = requestAnimationFrame(() => advance(unfinished))));
     };
     if (moves.length) advance(moves);
   }
 
+  // Plotly drops an update that a later one overtakes, so each carries whatever is not yet known to be painted.
+  paint(slots) {
+    const waiting = (this.unpainted = new Set([...this.unpainted, ...slots]));
+    const update = { data: [...waiting].map((slot) => slot.trace), traces: [...waiting].map((slot) => this.order.indexOf(slot)) };
+    Plotly.animate(this.upper, structuredClone(update), AT_ONCE).then(() => waiting.clear(), () => {});
+  }
+
   draw() {
     const config = { displayModeBar: false, showSendToCloud: false, typesetMath: false };
     if (!this.size) {
       this.size = { width: Math.max(this.body.clientWidth, 60), height: Math.max(this.body.clientHeight, 60) };
-      const { data, layout } = themed(JSON.stringify(this.backdrop), this.dark);
+      const { data, layout } = themed(JSON.stringify(this.backdrop), (this.dark ??= isDark(this.body)));
       const margin = { ...this.margin, autoexpand: false };
       if (!margin.l) layout.xaxis.title = layout.yaxis.title = null;
       Plotly.react(this.lower, data.map(({ zorder, ...trace }) => trace), { ...layout, ...CLEAR, ...this.size, margin }, config);

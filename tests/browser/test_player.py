@@ -6,7 +6,7 @@ from tests.browsing import at_step, expect, open_lesson, scrub, serving, step_of
 
 # Everything on the screen that a step decides, down to the drawn paths.
 SCREEN = """() => [
-    ...[...document.querySelectorAll('.told, .lines, .code, figcaption, .note, .markup .body, svg.graph')].map(
+    ...[...document.querySelectorAll('.told, .solution .lines, .code, figcaption, .note, .markup .body, svg.graph')].map(
         (part) => part.innerHTML.replaceAll(' class=""', '')),
     [...document.querySelectorAll('.moving path, .moving text')].map(
         (mark) => [mark.getAttribute('d') === 'M0,0Z' ? '' : mark.getAttribute('d'), mark.getAttribute('transform'),
@@ -122,8 +122,8 @@ def test_an_open_example_outlives_the_server(browser):
     page = browser.new_page()
     with serving() as address:
         open_lesson(page, f"{address}/pagerank")
-        page.wait_for_load_state("networkidle")
-    page.wait_for_timeout(1500)
-    page.keyboard.press("End")
+        page.wait_for_selector("[data-whole]")
+    page.wait_for_timeout(4000)  # Streamlit takes a few tries to notice.
+    page.click("[data-act=last]")
     expect(page.locator(".answer")).to_contain_text("95/148")
     page.close()

@@ -51,6 +51,10 @@ class Replay(ABC):
     def question(self, step: Any) -> Question | None:
         """What practice asks before it shows the step."""
 
+    def decision(self, step: Any) -> tuple[Value, Value] | None:
+        """A matter that the step settles, and how. Comparisons of lessons line their runs up by these."""
+        return None
+
     def outcome(self) -> Outcome:
         return Outcome("stopped", {}) if self.trace.stopped else self.finish()
 
