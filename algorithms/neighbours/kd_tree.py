@@ -1,4 +1,4 @@
-"""Building a kd-tree, and searching it for the nearest points (Li Hang, algorithms 3.2 and 3.3)."""
+"""Searching a kd-tree for the nearest points (Li Hang, algorithm 3.3)."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -6,28 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from algorithms.arithmetic import Index, Indices, Matrix, Number, Vector, less, ties
-
-
-@dataclass(frozen=True, eq=False)
-class KdNode:
-    i: int
-    axis: int
-    size: int  # Points in its subtree.
-    left: "KdNode | None"
-    right: "KdNode | None"
-
-
-def build(X: Matrix) -> KdNode:
-    """Cut each cell at its upper median, taking the axes in turn."""
-    columns = X.T.tolist()
-
-    def cut(rows: list[int], depth: int) -> KdNode:
-        axis = depth % len(columns)
-        rows, middle = sorted(rows, key=columns[axis].__getitem__), len(rows) // 2
-        left, right = (cut(side, depth + 1) if side else None for side in (rows[:middle], rows[middle + 1 :]))
-        return KdNode(rows[middle], axis, len(rows), left, right)
-
-    return cut(list(range(len(X))), 0)
+from algorithms.neighbours.kd_building import KdNode
 
 
 @dataclass(frozen=True)

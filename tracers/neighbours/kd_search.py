@@ -3,37 +3,27 @@
 import math
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from itertools import pairwise
 from random import Random
 from typing import assert_never
 
 import numpy as np
 
-from algorithms.arithmetic import Matrix, Number, sqrt
-from algorithms.neighbours.kd_tree import (
-    Backtracked,
-    Decided,
-    Descended,
-    Found,
-    KdNode,
-    Measured,
-    Started,
-    Step,
-    build,
-    search,
-)
+from algorithms.arithmetic import Number, sqrt
+from algorithms.neighbours.kd_building import KdNode, build
+from algorithms.neighbours.kd_tree import Backtracked, Decided, Descended, Found, Measured, Started, Step, search
 from inputs import drafts
 from inputs.kinds.points import POINTS, Points
 from inputs.settings import Whole, setting, vector
 from tracers.kit.folding import unfolded
-from tracers.kit.frame import Cell, Edge, Frame, Graph, Panel, Plot, Row, State, Table, Vertex
-from tracers.kit.geometry import NOTHING, Box, apart, circle
+from tracers.kit.frame import Cell, Frame, Graph, Panel, Plot, Row, State, Table, Vertex
+from tracers.kit.geometry import NOTHING, apart, circle
 from tracers.kit.lesson import Fresh, Lesson, Outcome, Replay
 from tracers.kit.marks import Area, Dots, Mark, Stroke
 from tracers.kit.phrases import Factor, Lit, Say, Tex, Value, relation, squared_distance
-from tracers.kit.plane import Plane, coordinate
+from tracers.kit.plane import Plane
 from tracers.kit.questions import Fill, Option, Pick, Question, either_or
 from tracers.kit.recording import record
+from tracers.neighbours.kd_pictures import KdPictures, untied_points
 
 DRAWN_LEVELS = 6
 
@@ -42,10 +32,6 @@ DRAWN_LEVELS = 6
 class Settings:
     query: tuple[Fraction, ...] | None = setting(vector)
     k: int = setting(Whole(1, 100), "1")
-
-
-def children(node: KdNode) -> list[KdNode]:
-    return [child for child in (node.left, node.right) if child]
 
 
 class KdSearchReplay(Replay):
@@ -61,11 +47,11 @@ class KdSearchReplay(Replay):
         self.root = build(data.X)
         self.trace = record(search(data.X, self.root, self.query, self.k), True, 1, Measured, Found)
         self.plane = Plane(data, self.query)
-        self.outside = self.plane.box.grown(5)
-        cuts, level = [], [(self.root, self.outside)]
+        self.pictures = KdPictures(self.plane)
+        cuts, level = [], [self.root]
         for _ in range(DRAWN_LEVELS):
-            cuts += [self.cut(node, cell) for node, cell in level if node.size > 1]
-            level = [(child, self.half(node, cell, child)) for node, cell in level for child in children(node)]
+            cuts += [self.pictures.cut(node) for node in level if node.size > 1]
+            level = [child for node in level for child in node.children()]
         self.backdrop = self.plane.backdrop([Stroke("cuts", apart(cuts), "muted", 1)])
         self.givens = [replace(self.tree(self.trace.steps[0]), note=None)]
         self.problem = Say("problem_one" if self.k == 1 else "problem_many", k=self.k, query=self.query, n=len(data.X))
@@ -80,7 +66,7 @@ class KdSearchReplay(Replay):
                 said = Say(
                     "descended",
                     node=name(i),
-                    axis=self.axis(axis),
+                    axis=self.pictures.axis(axis),
                     side=Say("left" if step.left else "right"),
                     then=Say("side_empty") if step.child is None else Say("side_holds", child=name(step.child)),
                     l=axis + 1,
@@ -143,36 +129,11 @@ class KdSearchReplay(Replay):
             case _:
                 assert_never(step)
 
-    def axis(self, axis: int) -> str:
-        return coordinate(self.data.roles.features[axis].name)
-
     def nodes(self, path: tuple[int, ...]) -> list[KdNode]:
         nodes = [self.root]
         for i in path[1:]:
-            nodes += [child for child in children(nodes[-1]) if child.i == i]
+            nodes += [child for child in nodes[-1].children() if child.i == i]
         return nodes
-
-    def cut(self, node: KdNode, cell: Box) -> Matrix:
-        """The node's cutting plane inside its cell, where the plot shows its axis."""
-        if node.axis not in self.data.axes:
-            return NOTHING
-        x, y = self.plane.xy[node.i]
-        return np.array(
-            [[x, cell.bottom], [x, cell.top]] if node.axis == self.data.axes[0] else [[cell.left, y], [cell.right, y]]
-        )
-
-    def half(self, node: KdNode, cell: Box, child: KdNode) -> Box:
-        if node.axis not in self.data.axes:
-            return cell
-        shown = self.data.axes.index(node.axis)
-        edge = (("left", "right"), ("bottom", "top"))[shown][child is node.left]
-        return replace(cell, **{edge: self.plane.xy[node.i, shown]})
-
-    def cell(self, nodes: list[KdNode]) -> Box:
-        cell = self.outside
-        for node, child in pairwise(nodes):
-            cell = self.half(node, cell, child)
-        return cell
 
     def panels(self, step: Step) -> list[list[Panel]]:
         return [[self.picture(step)], [self.tree(step), self.memory(step)]]
@@ -192,13 +153,13 @@ class KdSearchReplay(Replay):
         marks: list[Mark] = [
             Area(
                 "skipped",
-                apart(self.cell(self.nodes(path)).corners() for path in ruled_out[-60:]),
+                apart(self.pictures.cell(self.nodes(path)[-1]).corners() for path in ruled_out[-60:]),
                 "muted",
                 0.25,
                 Say("ruled_out"),
             ),
             Stroke("ball", ball, "model", 1.8, name=Say("ball")),
-            Stroke("cut", self.cut(nodes[-1], self.cell(nodes)) if cutting else NOTHING, "focus", 3),
+            Stroke("cut", self.pictures.cut(nodes[-1]) if cutting else NOTHING, "focus", 3),
             Stroke("reach", reach, "ink", 1.5, dashed=True),
             plane.rings("best", step.nearest, "good", Say("best"), size=6),
             plane.rings("current", step.path[-1:], "focus", size=15),
@@ -208,9 +169,9 @@ class KdSearchReplay(Replay):
 
     def tree(self, step: Step) -> Graph:
         path = self.nodes(step.path)
-        shown = unfolded(path, children)
+        shown = unfolded(path, KdNode.children)
         measured, dimmed = set(step.measurements[: step.measured]), {path[-1] for path in step.skipped[: step.skips]}
-        vertices, edges = [], []
+        vertices = []
         for node, below in shown.items():
             dimmed.update(child.i for child in below if node.i in dimmed)
             state: State = (
@@ -222,35 +183,13 @@ class KdSearchReplay(Replay):
                 if node.i in dimmed
                 else ""
             )
-            cut = (
-                Say("cuts", axis=self.axis(node.axis), value=self.data.X[node.i, node.axis])
-                if node.size > 1
-                else Say("leaf")
-            )
-            place = self.data.X[node.i] if self.data.hand_sized and self.plane.dimension <= 2 else None
-            lines = [
-                Say("vertex", name=self.plane.name(node.i), place=place),
-                cut if below or node.size == 1 else Say("folded", count=node.size - 1),
-            ]
+            lines = self.pictures.lines(node, folded=not below)
             vertices.append(Vertex(node.i, lines, state, "model" if node.i in measured else None))
-            for child in (node.left, node.right) if below else ():
-                # An unseen twin keeps an only child on its own side.
-                id = child.i if child else len(self.data.X) + node.i
-                vertices += [] if child else [Vertex(id, ["", ""], "hidden")]
-                edges.append(
-                    Edge(
-                        node.i,
-                        id,
-                        None,
-                        "hidden" if not child else "focus" if id in step.path else "dim" if id in dimmed else "",
-                    )
-                )
-        return Graph(
-            Say("tree"),
-            sorted(vertices, key=lambda vertex: vertex.id),
-            sorted(edges, key=lambda edge: edge.source),
-            note=Say("tree_note"),
-        )
+
+        def branch(node: KdNode) -> State:
+            return "focus" if node.i in step.path else "dim" if node.i in dimmed else ""
+
+        return self.pictures.graph(shown, vertices, branch, Say("tree_note"))
 
     def memory(self, step: Step) -> Table:
         name = self.plane.name
@@ -282,10 +221,12 @@ class KdSearchReplay(Replay):
                     else Option(Say("to_side", side=Say(side), child=Say("empty")))
                     for side, child in (("left", node.left), ("right", node.right))
                 ]
-                ask = Say("ask_side", node=plane.name(i), axis=self.axis(axis), cut=X[i, axis], query=self.query)
+                ask = Say(
+                    "ask_side", node=plane.name(i), axis=self.pictures.axis(axis), cut=X[i, axis], query=self.query
+                )
                 return Pick(ask, sides, [0 if step.left else 1])
             case Backtracked(path=(*_, i)):
-                near = sorted({step.path[0], *(child.i for node in self.nodes(step.path) for child in children(node))})
+                near = sorted({step.path[0], *(child.i for node in self.nodes(step.path) for child in node.children())})
                 return Pick(Say("ask_next"), [*map(option, near)], [near.index(i)])
             case Measured(i=i):
                 ask = Say("ask_distance", node=plane.name(i), point=X[i], query=self.query)
@@ -293,7 +234,12 @@ class KdSearchReplay(Replay):
             case Decided(axis=axis):
                 i = step.path[-1]
                 radius = math.inf if step.radius2 is None else math.sqrt(step.radius2)
-                slots = {"node": plane.name(i), "axis": self.axis(axis), "cut": X[i, axis], "far": plane.name(step.far)}
+                slots = {
+                    "node": plane.name(i),
+                    "axis": self.pictures.axis(axis),
+                    "cut": X[i, axis],
+                    "far": plane.name(step.far),
+                }
                 to_point = step.crosses and math.dist(X[i], self.query) >= radius
                 ask, slip = Say("ask_cross", query=self.query, r=radius, **slots), Say("slip_to_point")
                 return either_or(ask, Say("do_cross"), Say("do_skip"), step.crosses, slip if to_point else None)
@@ -341,10 +287,7 @@ class KdSearchReplay(Replay):
 
 
 def draft(random: Random) -> tuple[drafts.Rows, dict[str, str]]:
-    """No coordinate repeats, so no cut depends on a tie."""
-    columns = [random.sample(range(1, 11), 7) for _ in range(2)]
-    query = ", ".join(str(random.randint(1, 9)) for _ in range(2))
-    return [["x1", "x2"], *map(list, zip(*columns, strict=True))], {"query": query}
+    return untied_points(random, 7), {"query": ", ".join(str(random.randint(1, 9)) for _ in range(2))}
 
 
 def worthwhile(replay: KdSearchReplay) -> bool:
