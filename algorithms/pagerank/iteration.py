@@ -36,6 +36,14 @@ class Transition:
     def degrees(self) -> Vector:
         return np.bincount(self.links[:, 0], minlength=self.size)
 
+    @cached_property
+    def onward(self) -> list[list[int]]:
+        """The pages that each page links to."""
+        targets: list[list[int]] = [[] for _ in range(self.size)]
+        for source, target in self.links.tolist():
+            targets[source].append(target)
+        return targets
+
     def flows(self, R: Vector) -> Vector:
         """The rank that each link carries."""
         return R[self.links[:, 0]] / self.degrees[self.links[:, 0]].astype(R.dtype)
@@ -50,7 +58,10 @@ class Transition:
         return received
 
     def matrix(self, model: Vector) -> Matrix:
-        return np.column_stack([self.times(column) for column in eye(model, self.size)])
+        M = zeros(model, self.size, self.size)
+        M[self.links[:, 1], self.links[:, 0]] = self.flows(like(model, [1] * self.size))
+        M[:, self.degrees == 0] = like(model, int(self.spread)) / self.size
+        return M
 
 
 @dataclass(frozen=True)
@@ -116,10 +127,13 @@ def columns(M: Transition, model: Vector) -> Iterator[ColumnFilled]:
         yield ColumnFilled(j, targets, like(model, 1 if targets else int(M.spread)) / (len(targets) or M.size))
 
 
-def pagerank(M: Transition, d: Vector, tolerance: float, power: bool) -> Iterator[Step | WentToFloats]:
+def pagerank(
+    M: Transition, d: Vector, tolerance: float, power: bool = False, start: Vector | None = None
+) -> Iterator[Step | WentToFloats]:
     """`d` is a one-element array, whose arithmetic the run takes on."""
     n, (damping,) = M.size, d
-    R = like(d, [1] * n) / (1 if power else n)
+    start = like(d, [1] * n) / n if start is None else start
+    R = start / start.max() if power else start
     dense = M.matrix(d) if is_exact(d) else None
     dM, A = (None, None) if dense is None else (damping * dense, damping * dense + (1 - damping) / n)
     yield Started(R, (1 - damping) / n, dense, dM, A if power else None)
@@ -146,14 +160,16 @@ def pagerank(M: Transition, d: Vector, tolerance: float, power: bool) -> Iterato
     R = R / (R.sum() or 1) if power else R
     # With a leak, the power method finds an eigenvector whose eigenvalue is not 1 and is seldom rational.
     solvable = dense is not None and not (power and not M.spread and (M.degrees == 0).any())
-    yield Converged(t, R, R.sum(), *(exact_limit(dense, d[0]) if dense is not None and solvable else (None, None)))
+    yield Converged(
+        t, R, R.sum(), *(exact_limit(dense, d[0], start) if dense is not None and solvable else (None, None))
+    )
 
 
-def exact_limit(M: Matrix, d: Number) -> tuple[Vector, bool]:
-    """The limit from the uniform start, and whether it is the only fixed point."""
-    B, start = eye(M, len(M)) - d * M, like(M, [1] * len(M)) / len(M)
+def exact_limit(M: Matrix, d: Number, start: Vector) -> tuple[Vector, bool]:
+    """The limit from `start` (its average, if it cycles), and whether it is the only fixed point."""
+    B = eye(M, len(M)) - d * M
     if d < 1:
-        return least_squares(B, (1 - d) * start), True
+        return least_squares(B, like(M, [1 - d] * len(M)) / len(M)), True
     # Iterating removes the part of the start that lies in the range of I − M, and keeps the rest.
     return start - B @ least_squares(B @ B, B @ start), len(null_space(B)) <= 1
 
