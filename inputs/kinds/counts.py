@@ -31,7 +31,7 @@ def read_tree(grid: Grid, reading: CaseReading) -> Cases | CountTree:
     """A tree of counts where the second column is headed "parent", otherwise a table to grow one from."""
     headed = (folded(cells[1]) for row in grid[:20] if len(cells := [cell for cell in row if cell]) > 2)
     if PARENT_HEADERS.isdisjoint(headed):
-        return read_cases(grid, reading)
+        return read_cases(grid, reading, gaps=True)
     return read_counts(find_table(grid, replace(reading, header="yes")))
 
 
@@ -49,24 +49,35 @@ def read_counts(table: Table) -> CountTree:
     limits.check("count_columns", len(training), limits.CLASSES)
     counted = training + [validating[column] for column in training if validating]
     counts, children = read_whole_numbers(table, counted), read_family(node, parent)
-    for row, below in children.items():
-        if row >= 0 and (off := np.flatnonzero(counts[below].sum(axis=0) != counts[row])).size:
-            raise counted[off[0]].error(
-                "counts_differ", row, node=node.cells[row], total=int(counts[below, off[0]].sum())
-            )
     rows: list[int] = []  # In preorder, which is the order of node ids.
 
     def build(row: int, above: Node | None) -> Node:
         built = Node.under(above, len(rows), counts[row, : len(training)])
-        limits.check("levels", built.depth, limits.TREE_DEPTH)
         rows.append(row)
         for child in children.get(row, []):
             build(child, built)
         return built
 
+    def add_up(row: int, depth: int) -> None:
+        """Fill in an inner node's blank counts, and check the others."""
+        limits.check("levels", depth, limits.TREE_DEPTH)
+        below = children.get(row, [])
+        for child in below:
+            add_up(child, depth + 1)
+        for place, (column, total) in enumerate(zip(counted, counts[below].sum(axis=0).tolist(), strict=True)):
+            if not column.cells[row]:
+                if not below:
+                    raise column.error("blank_leaf", row, node=node.cells[row])
+                counts[row, place] = total
+            elif below and total != counts[row, place]:
+                raise column.error("counts_differ", row, node=node.cells[row], total=total)
+
+    add_up(children[-1][0], 0)
     root = build(children[-1][0], None)
     if len(rows) < len(table):
         raise parent.error("tree_cycle", min(set(range(len(table))) - set(rows)))
+    if not root.counts.any():
+        raise InputError("empty_tree")
     held = dict(enumerate(counts[rows, len(training) :])) if validating else None
     classes = [column.name for column in training]
     table.notes.append(Note("count_tree", columns=classes))
@@ -74,7 +85,8 @@ def read_counts(table: Table) -> CountTree:
 
 
 def read_whole_numbers(table: Table, columns: list[Column]) -> Matrix:
-    counts = table.numbers(columns, fractions=False)
+    """A blank cell reads as 0."""
+    counts = table.numbers([replace(c, cells=[cell or "0" for cell in c.cells]) for c in columns], fractions=False)
     for row, place in np.argwhere((counts < 0) | (counts > 1e9) | (counts % 1 != 0)):
         raise columns[place].error("not_a_count", row)
     return counts.astype(np.int64)
