@@ -1,26 +1,75 @@
-"""Kernel functions. Each gives K(x, z) for every row x of X and z of Z."""
+"""Kernel functions, and the maps φ behind them. A kernel gives K(x, z) for every row x of X and z of Z."""
 
-from collections.abc import Callable
+import math
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import combinations_with_replacement
+from typing import TypeAlias
 
 import numpy as np
 
-from algorithms.arithmetic import Matrix
+from algorithms.arithmetic import Matrix, Number, like
 
-Kernel = Callable[[Matrix, Matrix], Matrix]
-
-
-def linear(X: Matrix, Z: Matrix) -> Matrix:
-    return X @ Z.T
+GAUSSIAN_DEGREE = 12  # Where the Gaussian kernel's endless map is cut off.
 
 
-def polynomial(degree: int) -> Kernel:
-    return lambda X, Z: (X @ Z.T + 1) ** degree
+@dataclass(frozen=True)
+class Monomial:
+    """One coordinate of φ: √weight times a product of input coordinates."""
+
+    factors: tuple[int, ...]
+    weight: Fraction
+
+    def product(self, X: Matrix) -> Number:
+        return X[..., list(self.factors)].prod(axis=-1)
 
 
-def gaussian(sigma: float) -> Kernel:
-    def kernel(X: Matrix, Z: Matrix) -> Matrix:
-        # Column by column: expanding the square would lose the digits of points far from the origin.
-        squared = sum(np.subtract.outer(x, z) ** 2 for x, z in zip(X.T, Z.T, strict=True))
-        return np.exp(-squared / (2 * sigma**2))
+def monomials(features: int, degree: int, scale: Fraction) -> Iterator[Monomial]:
+    """The terms of scale · (x·z)^degree, by the multinomial theorem."""
+    for factors in combinations_with_replacement(range(features), degree):
+        orders = math.factorial(degree) // math.prod(map(math.factorial, Counter(factors).values()))
+        yield Monomial(factors, scale * orders)
 
-    return kernel
+
+def squared_distances(X: Matrix, Z: Matrix) -> Matrix:
+    # Column by column: expanding the square would lose the digits of points far from the origin.
+    return np.asarray(sum(np.subtract.outer(x, z) ** 2 for x, z in zip(X.T, Z.T, strict=True)))
+
+
+@dataclass(frozen=True)
+class Polynomial:
+    degree: int
+    constant: Fraction = Fraction(1)
+
+    def __call__(self, X: Matrix, Z: Matrix) -> Matrix:
+        return X @ Z.T if self is linear else (X @ Z.T + like(X, self.constant)) ** self.degree
+
+    def dimension(self, features: int) -> int:
+        return math.comb(features + self.degree - (self.constant == 0), self.degree)
+
+    def terms(self, features: int) -> Iterator[Monomial]:
+        for k in range(0 if self.constant else self.degree, self.degree + 1):
+            yield from monomials(features, k, math.comb(self.degree, k) * self.constant ** (self.degree - k))
+
+    def mapped(self, X: Matrix) -> Matrix:
+        """φ of every row, in floats."""
+        return np.column_stack([math.sqrt(term.weight) * term.product(X) for term in self.terms(X.shape[1])])
+
+
+@dataclass(frozen=True)
+class Gaussian:
+    sigma: Fraction
+
+    def __call__(self, X: Matrix, Z: Matrix) -> Matrix:
+        return np.exp(-squared_distances(X, Z) / float(2 * self.sigma**2))
+
+    def terms(self, features: int) -> Iterator[Monomial]:
+        """The opening terms of exp(x·z/σ²). Every coordinate of φ(x) also carries the factor K(x, 0)."""
+        for k in range(GAUSSIAN_DEGREE + 1):
+            yield from monomials(features, k, 1 / (math.factorial(k) * self.sigma ** (2 * k)))
+
+
+Kernel: TypeAlias = Polynomial | Gaussian
+linear = Polynomial(1, Fraction(0))

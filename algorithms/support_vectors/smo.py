@@ -1,6 +1,6 @@
 """Sequential minimal optimisation for the soft-margin SVM (Li Hang, algorithm 7.5)."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -18,18 +18,10 @@ from algorithms.arithmetic import (
     is_exact,
     like,
     unwieldy,
-    zeros,
 )
-from algorithms.support_vectors.kernels import Kernel
-
-
-@dataclass(frozen=True)
-class State:
-    alpha: Vector
-    b: Number
-    E: Vector  # g(xᵢ) − yᵢ
-    violation: Vector
-    objective: Number  # The dual, as a minimisation.
+from algorithms.support_vectors.dual import Dual, State
+from algorithms.support_vectors.interior import solved_directly
+from algorithms.support_vectors.kernels import Kernel, linear
 
 
 @dataclass(frozen=True)
@@ -112,34 +104,35 @@ class Settled(InRound):
 @dataclass(frozen=True)
 class Converged(InRound):
     support: Indices
-    w: Vector  # Σαᵢyᵢxᵢ, which is the normal vector when the kernel is linear.
-
-
-Step = Started | Checked | Paired | Bounded | Unclipped | Clipped | Updated | Settled | Converged
+    w: Vector | None  # Σαᵢyᵢxᵢ, for the linear kernel.
 
 
 @dataclass(frozen=True)
-class Dual:
-    X: Matrix
-    y: Vector
-    C: Number
-    kernel: Kernel
-    diagonal: Vector
+class SolvedDirectly(InRound):
+    """Pairs were too slow, or rounding had got the better of them, so all multipliers moved at once."""
 
-    @classmethod
-    def of(cls, X: Matrix, y: Vector, C: Number, kernel: Kernel) -> "Dual":
-        return cls(X, y, like(X, C), kernel, np.array([kernel(x, x)[0, 0] for x in X[:, None]]))
+    slow: bool
+    before: State = field(repr=False)
 
-    def row(self, i: int) -> Vector:
-        return self.kernel(self.X[i : i + 1], self.X)[0]
 
-    def state(self, alpha: Vector, b: Number, E: Vector) -> State:
-        excess, zero = self.y * E, like(E, 0)  # yᵢg(xᵢ) − 1
-        violation = np.maximum(np.where(alpha < self.C, -excess, zero), np.where(alpha > 0, excess, zero))
-        return State(alpha, b, E, np.maximum(violation, zero), ((alpha * self.y) @ (E - b) - alpha.sum()) / 2)
+@dataclass(frozen=True)
+class Stalled(InRound):
+    """Floats are too coarse to bring the violation within the tolerance."""
 
-    def free(self, alpha: Vector) -> Vector:
-        return (alpha > 0) & (alpha < self.C)
+
+Step = (
+    Started
+    | Checked
+    | Paired
+    | Bounded
+    | Unclipped
+    | Clipped
+    | Updated
+    | Settled
+    | SolvedDirectly
+    | Converged
+    | Stalled
+)
 
 
 class Partners:
@@ -178,28 +171,48 @@ def greatest(values: Vector, among: Vector) -> tuple[int, ...]:
 
 
 def smo(
-    X: Matrix, y: Vector, C: Number, kernel: Kernel, tolerance: float, by_the_book: bool, first: int | None = None
+    X: Matrix,
+    y: Vector,
+    C: Number,
+    kernel: Kernel,
+    tolerance: float,
+    by_the_book: bool,
+    first: int | None = None,
+    patience: int | None = None,
 ) -> Iterator[Step | WentToFloats]:
-    """`by_the_book` picks pairs as Li Hang does; otherwise the worst violator pairs with its most useful partner."""
+    """`by_the_book` picks pairs as Li Hang does; otherwise the worst violator pairs with its most useful partner.
+
+    After `patience` rounds the run finishes directly, if the feature space is small enough.
+    """
     dual = Dual.of(X, y, C, kernel)
-    state, round = dual.state(zeros(X, len(X)), like(X, 0), -y), 0
+    state, round, direct = dual.start(), 0, None
     yield Started(round, state)
     while state.violation.max() > tolerance:
+        if is_exact(state.alpha) and (round == patience or unwieldy(state.alpha)):
+            yield from [WentToFloats()] * unwieldy(state.alpha)
+            dual = Dual.of(X.astype(float), y.astype(float), C, kernel)
+            state = dual.state(state.alpha.astype(float), float(state.b), state.E.astype(float))
+        if round == patience and (direct := solved_directly(dual)):
+            break
         choice = choose_pair(dual, state, round + 1, tolerance, by_the_book, None if round else first)
         if choice is None:
-            yield (settled := settle_b(dual, state, round))
-            state = settled.state
+            limiting, interval = dual.limits_of_b(state)
+            if (settled := dual.with_middle_b(state)).violation.max() <= tolerance:
+                yield Settled(round, state := settled, interval, limiting)
             break
         round, move = round + 1, choice[1].move
         yield from choice
         yield from (step(round, state, move) for step in (Bounded, Unclipped, Clipped))
         yield (updated := update(dual, state, move, round))
         state = updated.state
-        if unwieldy(state.alpha):
-            yield WentToFloats()
-            dual = Dual.of(X.astype(float), y.astype(float), C, kernel)
-            state = dual.state(state.alpha.astype(float), float(state.b), state.E.astype(float))
-    yield Converged(round, state, tuple(np.flatnonzero(state.alpha > 0).tolist()), (state.alpha * dual.y) @ dual.X)
+    solved = dual.solved_by(state, tolerance)
+    if not solved and not is_exact(dual.X) and (end := direct or solved_directly(dual)):
+        yield SolvedDirectly(round, end, direct is not None, state)
+        state, solved = end, dual.solved_by(end, tolerance)
+    if not solved:
+        yield Stalled(round, state)
+    else:
+        yield Converged(round, state, state.support, state.normal(dual.X, dual.y) if kernel is linear else None)
 
 
 def choose_pair(
@@ -235,22 +248,3 @@ def update(dual: Dual, old: State, move: Move, round: int) -> Updated:
     b1, b2 = (old.b - old.E[t] - shift[t] for t in (i, j))
     b = b1 if 0 < alpha[i] < dual.C else b2 if 0 < alpha[j] < dual.C else (b1 + b2) / 2
     return Updated(round, dual.state(alpha, b, denoised(old.E + shift + (b - old.b), 1)), move, b1, b2, old)
-
-
-def settle_b(dual: Dual, state: State, round: int) -> Settled:
-    """The middle of the interval of b that every point's KKT condition allows."""
-    on_margin = state.b - state.E  # The b that would put each point exactly on its margin.
-    can_rise, can_fall = state.alpha < dual.C, state.alpha > 0
-    floors, ceilings = (np.flatnonzero(np.where(dual.y == sign, can_rise, can_fall)) for sign in (1, -1))
-    low, high = int(floors[np.argmax(on_margin[floors])]), int(ceilings[np.argmin(on_margin[ceilings])])
-    b = (on_margin[low] + on_margin[high]) / 2
-    return Settled(
-        round, dual.state(state.alpha, b, state.E + (b - state.b)), (on_margin[low], on_margin[high]), (low, high)
-    )
-
-
-def decision(X: Matrix, y: Vector, kernel: Kernel, state: State) -> Callable[[Matrix], Vector]:
-    """The function g, in floats."""
-    support = np.flatnonzero(state.alpha > 0)
-    weights, vectors = (state.alpha * y)[support].astype(float), X[support].astype(float)
-    return lambda points: kernel(points, vectors) @ weights + float(state.b)

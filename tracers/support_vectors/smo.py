@@ -15,27 +15,29 @@ from algorithms.support_vectors.smo import (
     Converged,
     Paired,
     Settled,
+    SolvedDirectly,
     Solving,
+    Stalled,
     Started,
-    State,
     Step,
     Unclipped,
     Updated,
-    decision,
     smo,
 )
 from inputs import drafts
 from inputs.errors import InputError, quoted
 from inputs.kinds.points import LABELLED_POINTS, LabelledPoints
 from inputs.settings import Amount, Choice, Whole, setting, words
-from tracers.kit.frame import Backdrop, Cell, Frame, Panel, Plot, Row, Table, excerpt, nearby
-from tracers.kit.geometry import NOTHING, Box, apart, level_curves
+from tracers.kit.frame import Frame, Row
 from tracers.kit.lesson import Fresh, Lesson, Outcome, Replay
-from tracers.kit.marks import Dots, Mark, Stroke
-from tracers.kit.phrases import Factor, Lit, Say, Spoiler, Symbol, Tex, Value, linear, product, total
+from tracers.kit.phrases import Factor, Lit, Say, Tex, Value, linear, product, total
 from tracers.kit.plane import Plane
-from tracers.kit.questions import Fill, Option, Pick, Question
+from tracers.kit.questions import Option, Pick, Question
 from tracers.kit.recording import record
+from tracers.support_vectors.smo_panels import SmoPanels
+from tracers.support_vectors.smo_questions import calculation
+
+Closing = Settled | SolvedDirectly | Converged | Stalled
 
 
 @dataclass(frozen=True)
@@ -47,35 +49,31 @@ class Settings:
     tolerance: Fraction = setting(Amount(1e-9, 0.5), "1/1000")
     pairs: str = setting(Choice("auto", "book", "steepest"), "auto")
     first: str | None = setting(words)
+    patience: int = setting(Whole(1, 10**6), "3000")
 
 
 class SmoReplay(Replay):
     widths = (6, 5)
-    header = (("", 0.6), (Say("pair"), 1.2), (Say("new_alphas"), 3.2), (Tex("b"), 1.7), (Tex(r"W(\alpha)"), 1.9))
+    header = (("", 0.7), (Say("pair"), 1.6), (Say("new_alphas"), 3.2), (Tex("b"), 1.7), (Tex(r"W(\alpha)"), 1.9))
 
     def __init__(self, data: LabelledPoints, settings: Settings) -> None:
         self.data, self.settings, self.plane = data, settings, Plane(data)
-        self.backdrop = self.plane.backdrop()
-        self.kernel = {
+        known: dict[str, kernels.Kernel] = {
             "linear": kernels.linear,
-            "polynomial": kernels.polynomial(settings.degree),
-            "gaussian": kernels.gaussian(float(settings.sigma)),
-        }[settings.kernel]
+            "polynomial": kernels.Polynomial(settings.degree),
+            "gaussian": kernels.Gaussian(settings.sigma),
+        }
+        self.kernel = known[settings.kernel]
         X, y = (values.astype(float) if settings.kernel == "gaussian" else values for values in (data.X, data.y))
         if settings.first and settings.first not in data.roles.row_names:
             raise InputError("unknown_row", name="first", text=quoted(settings.first))
         first = data.roles.row_names.index(settings.first) if settings.first else None
         self.by_the_book = settings.pairs == "book" or (settings.pairs == "auto" and data.hand_sized)
-        steps = smo(X, y, settings.C, self.kernel, float(settings.tolerance), self.by_the_book, first)
-        self.trace = record(steps, data.hand_sized, 3 * len(X), Updated, Settled | Converged)
-        self.descent = [
-            (s.round, float(s.state.objective)) for s in self.trace.steps if isinstance(s, Started | Updated)
-        ]
-        self.descent_axes = Backdrop("objective", Box.around(self.descent, 0.08), (Say("round"), "W"))
-        self.square = Box(0, 1, 0, 1)
-        outline = Stroke("box", self.square.corners()[[0, 1, 2, 3, 0]], "muted", 1.5)
-        self.box_axes = Backdrop("box", Box(-0.35, 1.35, -0.32, 1.32), ("", ""), [outline], equal=True)
-        self.curves: dict[int, list[Mark]] = {}
+        steps = smo(
+            X, y, settings.C, self.kernel, float(settings.tolerance), self.by_the_book, first, settings.patience
+        )
+        self.trace = record(steps, data.hand_sized, 3 * len(X), Updated, Closing)
+        self.panels = SmoPanels(data, self.plane, self.kernel, settings.C, settings.tolerance, self.trace).columns
         formula = Say(f"kernel_{settings.kernel}", p=settings.degree, sigma=settings.sigma)
         self.problem = Say("problem", n=len(X), C=settings.C, kernel=formula)
 
@@ -167,6 +165,18 @@ class SmoReplay(Replay):
                 (low, high), (lower, upper) = step.interval, step.limiting
                 said = Say("settled", lower=name(lower), upper=name(upper), low=low, high=Factor(high), b=Lit(state.b))
                 return Frame(said, "done", self.panels(step, lower, upper))
+            case SolvedDirectly(before=old):
+                said = Say("too_slow" if step.slow else "too_coarse", rounds=step.round)
+                effect = Say(
+                    "direct",
+                    oldW=old.objective,
+                    W=Lit(state.objective),
+                    old=old.violation.max(),
+                    new=state.violation.max(),
+                )
+                return Frame(said, "done", self.panels(step), [effect])
+            case Stalled():
+                return Frame(Say("stalled", tolerance=float(self.settings.tolerance)), "done", self.panels(step))
             case Converged():
                 said = Say(
                     "converged",
@@ -175,7 +185,7 @@ class SmoReplay(Replay):
                     count=len(step.support),
                 )
                 weights = [(i, state.alpha[i] * y[i]) for i in step.support]
-                if self.settings.kernel == "linear":
+                if step.w is not None:
                     terms = total((Tex(r"@a \times @x", a=Factor(a), x=self.data.X[i]) for i, a in weights), 4)
                     model = Say("linear_model", terms=terms, w=Lit(step.w), line=linear(step.w, state.b))
                 else:
@@ -233,96 +243,6 @@ class SmoReplay(Replay):
         indices = {"t": self.index(t), "i": self.index(move.i), "j": self.index(move.j)}
         return [Say("errors", old=old.E[t], p=p, q=q, shift=Factor(new.b - old.b), new=new.E[t], **indices)]
 
-    def panels(self, step: Step, *focus: int) -> list[list[Panel]]:
-        side = self.box(step) if isinstance(step, Bounded | Unclipped | Clipped) else self.objective(step)
-        return [[self.picture(step.state, focus)], [self.table(step, focus), side]]
-
-    def picture(self, state: State, focus: tuple[int, ...]) -> Plot:
-        plane = self.plane
-        if id(state) not in self.curves:
-            self.curves[id(state)] = self.boundary(state)
-        marks: list[Mark] = [
-            *self.curves[id(state)],
-            plane.rings("support", np.flatnonzero(state.alpha > 0), "ink", Say("support"), size=6),
-            plane.rings("focus", focus, "focus", size=16),
-        ]
-        return Plot(Say("plane"), self.backdrop, marks)
-
-    def boundary(self, state: State) -> list[Mark]:
-        plane, names = self.plane, (Tex("g = 0"), Tex(r"g = \pm 1"))
-        if self.settings.kernel == "linear":
-            w = (state.alpha * self.data.y).astype(float) @ self.data.X.astype(float)
-            middle, *edges = (np.asarray(plane.line("", w, state.b - level, "model").xy) for level in (0, 1, -1))
-            sides: list[Mark] = [*plane.sides(w, state.b)]
-        else:
-            g = decision(self.data.X, self.data.y, self.kernel, state)
-            middle, *edges = level_curves(plane.box.grown(1.5), lambda xy: g(plane.lift(xy)), (0, 1, -1))
-            sides = []
-        return [
-            *sides,
-            Stroke("boundary", middle, "model", 2.5, name=names[0]),
-            Stroke("margins", apart(edges), "model", 1.2, True, names[1]),
-        ]
-
-    def table(self, step: Step, focus: tuple[int, ...]) -> Table:
-        state, y = step.state, self.data.y
-        shown = list(range(len(y))) if self.data.hand_sized else sorted({*focus, *nearby(len(y), 0, 6)})
-
-        def verdict(i: int) -> Cell:
-            broken = state.violation[i] > self.settings.tolerance
-            value = state.violation[i] if broken else "✓"
-            return Cell(Spoiler(value) if isinstance(step, Started | Updated) else value, "bad" if broken else "good")
-
-        rows = [
-            Row(
-                [
-                    self.plane.name(i),
-                    Cell(y[i], role=int(y[i] < 0)),
-                    state.alpha[i],
-                    state.E[i],
-                    y[i] * state.E[i] + 1,
-                    verdict(i),
-                ],
-                "focus" if i in focus else "",
-            )
-            for i in shown
-        ]
-        header = ["", Tex("y_i"), Tex(r"\alpha_i"), Tex("E_i"), Tex("y_i g(x_i)"), Say("off_by")]
-        return Table(Say("kkt", b=state.b), header, rows, excerpt(len(rows), len(y)))
-
-    def box(self, step: Solving) -> Plot:
-        """The pair's square, drawn in units of C, with the line that the equality constraint leaves them."""
-        move, C = step.move, float(self.settings.C)
-        slope = -float(self.data.y[move.i] * self.data.y[move.j])
-        start = np.array([step.state.alpha[move.i], step.state.alpha[move.j]], dtype=float) / C
-
-        def at(second: Value) -> np.ndarray:
-            height = np.clip(float(second) / C, -0.3, 1.3)
-            return np.array([start[0] + slope * (height - start[1]), height])
-
-        wanted = [] if isinstance(step, Bounded) or move.unclipped is None else [at(move.unclipped)]
-        names = [Symbol("α", self.index(move.i)), Symbol("α", self.index(move.j)), "0", "C", "C"]
-        marks: list[Mark] = [
-            Dots(
-                "axes",
-                [(0.5, -0.17), (-0.2, 0.5), (-0.12, -0.15), (1, -0.17), (-0.15, 1)],
-                "muted",
-                "none",
-                labels=names,
-            ),
-            Stroke("line", [at(-C), at(2 * C)], "muted", 1, True),
-            Stroke("allowed", [at(move.L), at(move.H)], "good", 4, name=Tex("[L, H]")),
-            Dots("wanted", wanted or NOTHING, "bad", "ring", 13, name=Say("wanted")),
-            Dots("now", [at(move.clipped) if isinstance(step, Clipped) else start], "focus", size=11, name=Say("now")),
-        ]
-        return Plot(Say("box"), self.box_axes, marks)
-
-    def objective(self, step: Step) -> Plot:
-        done = step.round - isinstance(step, Checked | Paired)
-        so_far = [point for point in self.descent if point[0] <= done]
-        marks: list[Mark] = [Stroke("path", so_far, "model"), Dots("now", so_far[-1:], "model", size=8)]
-        return Plot(Say("objective", W=step.state.objective), self.descent_axes, marks)
-
     def question(self, step: Step) -> Question | None:
         if isinstance(step, Checked | Paired):
             unsettled = step.passed_over if isinstance(step, Checked) else step.stuck is not None
@@ -333,36 +253,7 @@ class SmoReplay(Replay):
             return Pick(
                 ask, options, list(dict.fromkeys([step.i if isinstance(step, Checked) else step.j, *step.tied]))
             )
-        return self.calculation(step) if isinstance(step, Solving) else None
-
-    def calculation(self, step: Solving) -> Fill | None:
-        move, slots, C = step.move, self.pair(step), self.settings.C
-        ai, aj = slots["ai"], slots["aj"]
-        first, second = (Tex(r"\alpha_{@t}^{\mathrm{new}}", t=slots[t]) for t in "ij")
-        match step:
-            case Bounded():
-                same = self.data.y[move.i] == self.data.y[move.j]
-                swapped = [max(0, aj - ai), min(C, C + aj - ai)] if same else [max(0, aj + ai - C), min(C, aj + ai)]
-                blanks = [(Tex("L"), move.L), (Tex("H"), move.H)]
-                return Fill(Say("ask_bounds", C=C, **slots), blanks, [(Say("slip_other_case"), swapped)])
-            case Unclipped() if move.unclipped is not None:
-                ask = Say("ask_unclipped", Kii=move.K[0], Kjj=move.K[1], Kij=move.K[2], **slots)
-                blanks = [(Tex(r"\eta"), move.eta), (Tex(r"\alpha_{@j}^{\mathrm{unc}}", **slots), move.unclipped)]
-                slips = [(Say("slip_direction"), [move.eta, 2 * aj - move.unclipped])]
-                return Fill(ask, blanks, slips)
-            case Clipped():
-                missed = (
-                    [] if move.unclipped in (None, move.clipped) else [(Say("slip_no_clip"), [move.unclipped, None])]
-                )
-                wanted = None if move.unclipped is None else Say("was_unclipped", value=move.unclipped)
-                ask = Say("ask_clipped", L=move.L, H=move.H, unclipped=wanted, **slots)
-                return Fill(ask, [(second, move.clipped), (first, move.first)], missed)
-            case Updated():
-                ask = Say(
-                    "ask_b", Kii=move.K[0], Kjj=move.K[1], Kij=move.K[2], first=move.first, second=move.clipped, **slots
-                )
-                return Fill(ask, [(Tex("b"), step.state.b)])
-        return None
+        return calculation(step, self.data.y, self.settings.C, self.pair(step)) if isinstance(step, Solving) else None
 
     def line(self, step: Step) -> Row | None:
         match step:
@@ -373,15 +264,21 @@ class SmoReplay(Replay):
                 return Row([step.round, pair, (move.first, move.clipped), step.state.b, step.state.objective])
             case Settled():
                 return Row([Say("settled_line", low=step.interval[0], high=step.interval[1], b=step.state.b)])
+            case SolvedDirectly():
+                return Row([Say("direct_line", b=step.state.b, W=step.state.objective)])
+            case Stalled():
+                return Row([Say("stopped_line")], "bad")
         return None
 
     def phase(self, step: Step) -> Say:
-        if isinstance(step, Started | Settled | Converged):
+        if isinstance(step, Started | Closing):
             return Say("phase_start" if isinstance(step, Started) else "phase_end")
         return Say("phase_round", round=step.round)
 
     def finish(self) -> Outcome:
         end = self.trace.steps[-1]
+        if isinstance(end, Stalled):
+            return Outcome("stopped", {})
         state, w = end.state, {"w": end.w} if self.settings.kernel == "linear" else {}
         result = {
             "alpha": state.alpha,
@@ -391,6 +288,7 @@ class SmoReplay(Replay):
             "objective": state.objective,
             "margins": self.data.y * state.E + 1,
             "rounds": end.round,
+            "finished_directly": bool(self.trace.last(SolvedDirectly)),
             "positive": self.data.classes[0],
             "negative": self.data.classes[1],
         }
