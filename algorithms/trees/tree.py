@@ -87,6 +87,11 @@ class Node:
         return [node for node in self.walk(pruned) if not node.children or node.id in pruned]
 
 
+def error_at(node: Node, y: Vector) -> Number:
+    """The squared error of a regression tree's node on its training rows."""
+    return ((y[node.rows] - node.mean) ** 2).sum()
+
+
 def route(root: Node, rows: Vector) -> dict[int, Vector]:
     """The given rows that reach each node, by node id."""
     reached = {root.id: rows}

@@ -14,6 +14,7 @@ from inputs.errors import InputError, Note
 from inputs.files import Grid
 from inputs.kinds.kind import Data, Kind
 from inputs.kinds.points import SHAPES
+from inputs.numbers import is_number
 from inputs.roles import (
     RoleReading,
     Roles,
@@ -58,6 +59,8 @@ def read_measured(grid: Grid, reading: CaseReading) -> Cases:
     """For regression: `y` holds numbers, and there are no classes."""
     table, roles, features, held_out = read_features(grid, reading, gaps=False)
     assert roles.label
+    if roles.label.cells[0] not in UNKNOWN and not any(map(is_number, roles.label.cells)):
+        raise roles.label.error("target_not_number", 0)
     small = limits.hand_sized(len(table), len(features))
     # One decimal mark serves the whole table.
     mark = table.mark([roles.label, *(column for column in roles.features if column.mostly_numbers)])

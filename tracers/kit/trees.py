@@ -3,8 +3,6 @@
 from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from typing import Any
 
-import numpy as np
-
 from algorithms.arithmetic import Number, Vector, largest
 from algorithms.trees import grow
 from algorithms.trees.tree import Feature, Node, Test
@@ -62,6 +60,21 @@ def condition(node: Node) -> str:
     return f"{test.feature.name} {'= ' * (test.threshold is None and test.value is None)}{answer(test, node.branch)}"
 
 
+def needed_conditions(leaf: Node) -> list[str]:
+    """Those on the way to it, without a bound that a later one tightens."""
+
+    def bound(node: Node) -> object:
+        test = node.parent.test if node.parent else None
+        return (test.feature, node.branch) if test and test.threshold is not None else node
+
+    return [*map(condition, {bound(node): node for node in leaf.path()[1:]}.values())]
+
+
+def latest(conditions: list[str], most: int) -> Value:
+    shown = conditions[-most:]
+    return ["…" * (len(conditions) > most) + shown[0], *shown[1:]] if shown else Say("root")
+
+
 class TreeView:
     def __init__(self, root: Node, classes: Sequence[str], names: Sequence[str] = ()) -> None:
         """`names` are those of a typed tree's nodes. A grown tree's nodes go by their conditions."""
@@ -70,9 +83,13 @@ class TreeView:
     def name(self, node: Node, most: int = 3) -> Value:
         if self.names:
             return self.names[node.id]
-        path = node.path()[1:]
-        conditions = [*map(condition, path[-most:])]
-        return ["…" * (len(path) > most) + conditions[0], *conditions[1:]] if path else Say("root")
+        return latest([*map(condition, node.path()[1:][-most - 1 :])], most)
+
+    def rule(self, leaf: Node) -> Say:
+        if leaf is self.root:
+            return Say("grow_only_rule", label=self.prediction(leaf))
+        conditions = self.names[leaf.id] if self.names else latest(needed_conditions(leaf), 8)
+        return Say("rule", conditions=conditions, label=self.prediction(leaf))
 
     def prediction(self, node: Node) -> str:
         """A regression tree has no classes, and predicts the mean."""
@@ -124,13 +141,7 @@ class TreeView:
     def rules(self, pruned: Container[int] = (), lit: Node | None = None) -> Table:
         leaves = self.root.leaves(pruned)
         start = leaves.index(lit) // MOST_RULES * MOST_RULES if lit and lit in leaves else 0
-        rows = [
-            Row(
-                [Say("rule", conditions=self.name(leaf, 6), label=self.prediction(leaf))],
-                "focus" if leaf is lit else "",
-            )
-            for leaf in leaves[start : start + MOST_RULES]
-        ]
+        rows = [Row([self.rule(leaf)], "focus" if leaf is lit else "") for leaf in leaves[start : start + MOST_RULES]]
         return Table(Say("rules"), [], rows, excerpt(len(rows), len(leaves)))
 
     def summary(self, pruned: Container[int] = ()) -> Value:
