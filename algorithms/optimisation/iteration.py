@@ -6,7 +6,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from algorithms.arithmetic import NOISE, Number, Vector, WentToFloats, unwieldy
+from algorithms.arithmetic import NOISE, Number, Vector, WentToFloats, is_exact, unwieldy
 from algorithms.optimisation.objective import Halt, Objective, Reason, State, evaluated, norm
 
 S = TypeVar("S")
@@ -94,7 +94,7 @@ def iterate(
                 raise Halt("diverged")
             if here.k >= stop.most:
                 raise Halt("budget")
-            if unwieldy(here.x):
+            if unwieldy(here.x) or (is_exact(here.f) and unwieldy(np.array([here.f]))):
                 yield WentToFloats()
                 here = evaluated(objective, here.k, here.x.astype(float))
             before, here = here, (yield from iteration(here))

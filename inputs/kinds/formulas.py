@@ -1,0 +1,61 @@
+"""A function of one or two variables, typed into the setting `f` or brought as a line of text."""
+
+from dataclasses import dataclass
+
+from algorithms.optimisation.function import Function
+from inputs import formula, limits
+from inputs.errors import InputError
+from inputs.files import OLD_OFFICE_FILE, Grid, decoded, is_workbook, read_file
+from inputs.kinds.kind import Data, Kind
+from inputs.settings import setting, words
+from inputs.table import Table
+
+
+@dataclass(frozen=True)
+class FormulaReading:
+    f: str | None = setting(words)
+
+
+@dataclass(frozen=True, eq=False)
+class Formula(Data):
+    function: Function
+
+
+def read_formula(grid: Grid, reading: FormulaReading) -> Formula:
+    cells = [cell for row in grid for cell in row if cell]
+    if reading.f is None and len(cells) > 1:
+        raise InputError("formula_not_one")
+    return Formula(Table([], False, [], "auto"), True, formula.parse(reading.f or "".join(cells)))
+
+
+def formula_from_text(text: str) -> Grid:
+    lines = [line.strip() for line in text.lstrip("\ufeff").splitlines() if line.strip()]
+    if len(lines) > 1 and lines[0].lower() in ("f", "formula", "函数"):  # A column's name.
+        del lines[0]
+    if len(lines) != 1:
+        raise InputError("formula_not_one" if lines else "no_formula")
+    formula.parse(lines[0])
+    return ((lines[0],),)
+
+
+def formula_from_file(content: bytes, sheet: str | None) -> Grid:
+    limits.check("bytes", len(content), limits.FILE_BYTES)
+    if is_workbook(content) or content.startswith(OLD_OFFICE_FILE):
+        return formula_from_text("\n".join(cell for row in read_file(content, sheet) for cell in row))
+    try:
+        text = content.decode()  # A line is too short to guess an encoding from, unless it must be.
+    except UnicodeError:
+        text = decoded(content)
+    return formula_from_text(text)
+
+
+FORMULA = Kind(
+    "formula",
+    FormulaReading,
+    read_formula,
+    (),
+    from_file=formula_from_file,
+    from_text=formula_from_text,
+    has_cells=False,
+    typed=("f",),
+)

@@ -1,0 +1,34 @@
+"""A quantity against the number of moves."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from algorithms.arithmetic import Matrix
+from tracers.kit.frame import Backdrop
+from tracers.kit.geometry import Box
+from tracers.kit.marks import Mark
+from tracers.kit.phrases import Value
+
+OPENING, LATER = 60, 90
+
+
+def sampled(count: int) -> list[int]:
+    """Every position at first, then enough to draw a line, ending with the last."""
+    stride = count // LATER | 1  # Odd, so that a zigzag still shows both of its sides.
+    return sorted({*range(min(count, OPENING)), *range(OPENING, count, stride), count - 1})
+
+
+def exponents(values: Sequence[float]) -> Matrix:
+    """Rows of (k, log₁₀ value). Zero is put just under the rest, and infinity is left out."""
+    sizes = np.array(values, dtype=float)
+    positive = sizes[(sizes > 0) & np.isfinite(sizes)]
+    logs = np.log10(np.maximum(sizes, min(positive.min(initial=1) / 100, 1e-8)))
+    return np.column_stack([np.arange(len(logs)), np.where(np.isfinite(logs), logs, np.nan)])
+
+
+def progress_backdrop(marks: Sequence[Mark], name: Value) -> Backdrop:
+    xy = np.vstack([np.asarray(mark.xy, dtype=float) for mark in marks])
+    (_, bottom), (right, top) = np.nanmin(xy, axis=0), np.nanmax(xy, axis=0)
+    right, margin = max(right, 4), (top - bottom or 1) / 10 + 1e-9 * abs(top)
+    return Backdrop("progress", Box(-right / 25, right * 1.04, bottom - margin, top + margin), ("k", name), marks)
