@@ -11,7 +11,7 @@ from algorithms.arithmetic import Indices, Matrix, Number, Vector, exact, is_exa
 
 @dataclass(frozen=True)
 class Verdict:
-    log_joint: Vector  # ln P(Y = c, X = x) for each class.
+    log_joint: list[float]  # ln P(Y = c, X = x) for each class.
     joint: Vector | None  # None where it is beyond the range of floats.
     posterior: Vector | None  # None where every class scores 0.
     best: Indices  # Every class that ties for first place. Empty where every class scores 0.
@@ -40,8 +40,9 @@ def decide(logs: Vector, product: Vector | None = None) -> Verdict:
     """From the exact `product` if there is one short enough to carry, and otherwise from the logarithms."""
     if product is not None and not unwieldy(product):
         if not product.any():
-            return Verdict(logs, product, None, ())
-        return Verdict(logs, product, product / product.sum(), largest(product))
+            return Verdict(logs.tolist(), product, None, ())
+        return Verdict(logs.tolist(), product, product / product.sum(), largest(product))
     in_range = np.all(np.isinf(logs) | (np.abs(logs) < 700))
     posterior = shares(logs)
-    return Verdict(logs, np.exp(logs) if in_range else None, posterior, () if posterior is None else largest(logs))
+    best = () if posterior is None else largest(logs)
+    return Verdict(logs.tolist(), np.exp(logs) if in_range else None, posterior, best)

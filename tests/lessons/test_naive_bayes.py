@@ -44,6 +44,7 @@ def test_nobody_wins_when_every_class_scores_zero():
     played = run("naive-bayes", "all-zero")
     assert (status(played), result(played)["prediction"], result(played)["posterior"]) == ("no-solution", None, None)
     assert "Every class scores 0" in said(played)
+    assert '"log_joint": [null, null]' in documents(played)[2]
     smoothed = result(run("naive-bayes", "all-zero", lambda_=1))["joint"]
     assert smoothed == {"flu": Fraction(5 * 4 * 1, 11 * 7 * 7), "cold": Fraction(6 * 1 * 5, 11 * 8 * 8)}
 

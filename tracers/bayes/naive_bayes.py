@@ -314,6 +314,9 @@ class NaiveBayesReplay(Replay):
                 return verdicts.verdict_line(self.classes, step.verdict)
         return None
 
+    def decision(self, step: Step) -> tuple[Value, Value] | None:
+        return verdicts.decision(self.classes, step.verdict) if isinstance(step, Decided) else None
+
     def phase(self, step: Step) -> Say:
         if isinstance(step, Conditional | Fitted):
             return Say("phase_feature", name=self.features[step.j].name)

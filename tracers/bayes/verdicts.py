@@ -53,6 +53,10 @@ def verdict_line(classes: Sequence[str], verdict: Verdict) -> Row:
     return Row([Say("bayes_class_line", label=classes[verdict.best[0]])], "good")
 
 
+def decision(classes: Sequence[str], verdict: Verdict) -> tuple[Value, Value]:
+    return Say("answer_class"), classes[verdict.best[0]] if verdict.best else Say("bayes_undecided")
+
+
 def which_class(classes: Sequence[str], verdict: Verdict, ask: Say) -> Pick:
     return Pick(ask, [*map(Option, classes), Option(Say("bayes_undecided"))], verdict.best or [len(classes)])
 
