@@ -190,6 +190,9 @@ class KdBuildReplay(Replay):
             return Say("phase_start" if isinstance(step, Started) else "phase_end")
         return Say("phase_depth", j=step.depth)
 
+    def decision(self, step: Step) -> tuple[Value, Value] | None:
+        return (self.cell_name(self.current(step)), self.plane.name(step.i)) if isinstance(step, Cut | Stored) else None
+
     def finish(self) -> Outcome:
         X, height = self.data.X, self.trace.steps[-1].depth + 1
         order = preorder(self.nodes[0])

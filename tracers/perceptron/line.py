@@ -17,7 +17,7 @@ from tracers.kit.frame import Frame, Panel, Plot, nearby
 from tracers.kit.geometry import NOTHING, apart, arrow
 from tracers.kit.lesson import Outcome, Replay
 from tracers.kit.marks import Dots, Mark, Stroke
-from tracers.kit.phrases import Lit, Say, Tex, total
+from tracers.kit.phrases import Lit, Say, Tex, Value, total
 from tracers.kit.plane import Plane
 from tracers.kit.questions import Option, Pick
 
@@ -119,6 +119,12 @@ class LineReplay(Replay):
         options = [*points, Option(Say("perceptron_none"), slip=on_line)]
         right = [rows.index(i) for i in wrong] or [len(rows)]
         return Pick(ask, options, right, [[self.picture(step, None, hide=True)], beside])
+
+    def decision(self, step: State) -> tuple[Value, Value] | None:
+        if not isinstance(step, Updated):
+            return None
+        choice = Say("perceptron_choice", x=self.plane.name(step.i), w=step.w, b=step.b)
+        return Say("perceptron_phase_update", k=step.k), choice
 
     def no_solution(self, end: Inseparable) -> Outcome:
         return Outcome("no-solution", {"separable": False, "shared_point": end.overlap.point, **self.classes})
