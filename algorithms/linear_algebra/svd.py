@@ -24,6 +24,7 @@ from algorithms.linear_algebra.spectrum import (
 
 FULL_U_ROWS = 12  # A taller matrix gets only the columns of U that multiply something.
 BLURRED = 1e-8  # A singular value this small beside the first has lost half its digits.
+UNEVEN = 1e-6  # A column this small beside another is in different units.
 
 
 @dataclass(frozen=True)
@@ -157,9 +158,8 @@ def by_lapack(A: Matrix, thin: bool = False) -> Factors:
     `thin` leaves out the vectors that have no singular value.
     """
     full = not thin and len(A) <= max(FULL_U_ROWS, A.shape[1])
-    U, sigma, Vt = np.linalg.svd(A.astype(float), full_matrices=full)
-    noise = sigma[0] * max(A.shape) * np.finfo(float).eps
-    rank = len(reduced(A)[1]) if is_exact(A) else int(np.sum(sigma > noise))
+    U, sigma, Vt, rank = balanced_svd(A.astype(float), full)
+    rank = len(reduced(A)[1]) if is_exact(A) else rank
     sigma[rank:] = 0
     if is_exact(A) and rank and sigma[rank - 1] < BLURRED * sigma[0]:
         coefficients = characteristic(A.T @ A)
@@ -169,6 +169,18 @@ def by_lapack(A: Matrix, thin: bool = False) -> Factors:
     u = [column * np.sign(v[i] @ Vt[i]) if i < rank else signed(column) for i, column in enumerate(U.T)]
     eigenvalues = np.pad(sigma**2, (0, len(Vt) - len(sigma)))
     return Factors(eigenvalues.tolist(), sigma.tolist(), [Unit(x, 1.0) for x in v], [Unit(x, 1.0) for x in u], rank)
+
+
+def balanced_svd(A: Matrix, full: bool) -> tuple[Matrix, Vector, Matrix, int]:
+    """U, σ, Vᵀ and the rank. A column in tiny units is not mistaken for rounding error."""
+    sizes = np.abs(A).max(axis=0)
+    if len(A) < A.shape[1] or not ((sizes > 0) & (sizes < UNEVEN * sizes.max())).any():
+        U, sigma, Vt = np.linalg.svd(A, full_matrices=full)
+        return U, sigma, Vt, int(np.sum(sigma > sigma[0] * max(A.shape) * np.finfo(float).eps))
+    order = np.argsort(-sizes, kind="stable")  # LAPACK keeps the small values' digits if large columns come first.
+    U, sigma, Vt = np.linalg.svd(A[:, order], full_matrices=full)
+    rank = np.linalg.matrix_rank(A / np.where(sizes > 0, sizes, 1))
+    return U, sigma, Vt[:, np.argsort(order)], int(min(rank, np.count_nonzero(sigma)))
 
 
 def bisected(coefficients: Sequence[Number], i: int, high: float) -> float:

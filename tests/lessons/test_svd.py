@@ -107,6 +107,13 @@ def test_a_tiny_singular_value_keeps_its_digits(rows, smallest):
     assert float(result(played)["singular_values"][1]) == pytest.approx(smallest, rel=1e-7, abs=0)
 
 
+def test_columns_in_very_different_units():
+    """In the limit, each singular value is the length of what its column adds to the larger ones."""
+    B, units = np.random.default_rng(1).normal(size=(50, 3)), np.array([1e-9, 1e12, 1])
+    lengths = np.abs(scipy.linalg.qr(B[:, [1, 2, 0]])[1].diagonal()) * [1e12, 1, 1e-9]
+    assert result(run("svd", B * units))["singular_values"] == pytest.approx(lengths, rel=1e-9, abs=0)
+
+
 @pytest.mark.parametrize(
     ("A", "rank"),
     [

@@ -20,7 +20,7 @@ def square(reach: float, margin: float = 0.08) -> Box:
 
 def around_unit_circle(id: str, reach: float, note: Value = None) -> Backdrop:
     unit = Stroke("unit", circle(ORIGIN, 1), "muted", 1, True, Say("unit_circle"))
-    return Backdrop(id, square(max(reach, 1)), (None, None), [unit], equal=True, note=note)
+    return Backdrop(id, square(max(reach, 1), 0.14), (None, None), [unit], equal=True, note=note)
 
 
 def ellipse(matrix: Matrix, centre: ArrayLike = ORIGIN, name: Value = None) -> list[Mark]:
@@ -33,7 +33,7 @@ def named_arrow(
     id: str, vector: ArrayLike | None, name: Value, role: Role, box: Box, tail: ArrayLike = ORIGIN
 ) -> list[Mark]:
     """An arrow with its name beyond the tip. Without a vector it keeps its ids, and shows nothing."""
-    if vector is None or not np.any(vector):
+    if vector is None or not (np.abs(np.asarray(vector, dtype=float)) > 1e-12 * box.size).any():
         return [Stroke(id, NOTHING, role, 2.5), Dots(f"{id}-name", NOTHING, role, "none", labels=[name])]
     shaft = np.asarray(vector, dtype=float)
     tip = shaft + tail

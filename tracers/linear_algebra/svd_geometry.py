@@ -36,6 +36,8 @@ class Geometry:
             self.U = U[:2]
         note = Say("face_on") if (len(U), len(V)) != (2, 2) else None
         self.backdrop = around_unit_circle("geometry", self.sigma[0, 0], note)
+        # Beside a long ellipse the unit circle would be a dot.
+        self.close = around_unit_circle("input", 1, note) if self.sigma[0, 0] > 6 else self.backdrop
 
     def plot(self, step: Step) -> Plot:
         U, sigma, V = self.U, self.sigma, self.V
@@ -61,7 +63,7 @@ class Geometry:
         return self.drawn("output", U @ sigma @ V.T, U @ sigma, names, min(found, self.count))
 
     def drawn(self, title: str, matrix: Matrix, arrows: Matrix, names: Sequence[str], count: int) -> Plot:
-        marks = ellipse(matrix)
+        marks, backdrop = ellipse(matrix), self.close if title in ("input", "after_rotate") else self.backdrop
         for j, tip in enumerate(arrows.T):
-            marks += named_arrow(f"arrow-{j}", tip if j < count else None, names[j], j, self.backdrop.box)
-        return Plot(Say(title), self.backdrop, marks)
+            marks += named_arrow(f"arrow-{j}", tip if j < count else None, names[j], j, backdrop.box)
+        return Plot(Say(title), backdrop, marks)
