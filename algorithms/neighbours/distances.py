@@ -58,7 +58,7 @@ def minkowski(A: Matrix, B: Matrix, p: Number) -> Matrix:
 
 def centred(X: Matrix, axis: int) -> Matrix:
     """X less its means. What is constant becomes exactly 0."""
-    return denoised(X - X.mean(axis=axis, keepdims=True), np.abs(X).max(axis=axis, keepdims=True))
+    return denoised(X - X.sum(axis=axis, keepdims=True) / X.shape[axis], np.abs(X).max(axis=axis, keepdims=True))
 
 
 def directions(X: Matrix, metric: str) -> Matrix:
