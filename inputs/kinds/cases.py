@@ -1,6 +1,6 @@
 """Tables for decision trees: categorical and numeric features, and a class."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import compress
@@ -10,7 +10,7 @@ import numpy as np
 from algorithms.arithmetic import Vector
 from algorithms.trees.tree import MISSING, Feature
 from inputs import limits
-from inputs.errors import InputError, Note
+from inputs.errors import InputError, Note, quoted
 from inputs.files import Grid
 from inputs.kinds.kind import Data, Kind
 from inputs.kinds.points import SHAPES
@@ -45,6 +45,15 @@ class Cases(Data):
     classes: list[str]
     y: Vector
     held_out: Vector | None  # Per row, where a column marks rows as training or validation.
+
+    @property
+    def training(self) -> Vector:
+        return np.arange(len(self.y)) if self.held_out is None else np.flatnonzero(~self.held_out)
+
+    def rows_named(self, named: Sequence[str], setting_name: str) -> Vector:
+        for name in sorted(set(named) - set(self.roles.row_names)):
+            raise InputError("unknown_row", name=setting_name, text=quoted(name))
+        return np.flatnonzero(np.isin(self.roles.row_names, named))
 
 
 def read_cases(grid: Grid, reading: CaseReading, gaps: bool = False) -> Cases:

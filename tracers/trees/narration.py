@@ -20,6 +20,7 @@ from algorithms.trees.grow import (
     Shared,
     Split,
 )
+from algorithms.trees.scoring import Scan
 from algorithms.trees.tree import Feature, Node, error_at
 from inputs import limits
 from inputs.kinds.cases import Cases
@@ -64,6 +65,13 @@ def when(condition: object, *says: Say) -> list[Say]:
 
 def some(names: list[str], most: int = 6) -> list[str]:
     return [*names[:most], *["…"] * (len(names) > most)]
+
+
+def best_cut(scan: Scan, measure: Measure) -> list[Say]:
+    values, tied = cut_values(scan, measure), [cut_name(scan.test(cut)) for cut in scan.best[:4]]
+    listed, best = joined(r",\ ", values, most=7), Lit(values[scan.best[0]])
+    result = Say(f"grow_best_{measure.name}", cut=tied[0], values=listed, best=best)
+    return [result, *when(len(tied) > 1, Say("grow_cut_tie", cuts=some(tied, 3)))]
 
 
 @dataclass(frozen=True)
@@ -151,13 +159,9 @@ class Narrator:
         return Frame(said, "score", (), working)
 
     def scanned(self, step: Scanned) -> Frame:
-        values, best = cut_values(step.scan, self.measure), step.best[0]
-        cut, tied = cut_name(step.scan.test(best)), [cut_name(step.scan.test(other)) for other in step.best[:5]]
         key = "tried" if self.rules.by_hand else "thresholds" if step.feature.values is None else "values"
-        said = Say(f"grow_scanned_{key}", feature=step.feature.name, count=len(values))
-        listed = joined(r",\ ", values, most=7)
-        result = Say(f"grow_best_{self.measure.name}", cut=cut, values=listed, best=Lit(values[best]))
-        return Frame(said, "score", (), [result, *when(len(tied) > 1, Say("grow_cut_tie", cuts=some(tied, 3)))])
+        said = Say(f"grow_scanned_{key}", feature=step.feature.name, count=len(step.scan))
+        return Frame(said, "score", (), best_cut(step.scan, self.measure))
 
     def split(self, step: Split) -> Frame:
         chosen, ratios = step.chosen, step.chosen.ratio is not None

@@ -5,7 +5,7 @@ import numpy as np
 from algorithms.arithmetic import Number, Vector, largest
 from algorithms.trees.grow import Closed, Entered, Followed, Rated, Scanned, Scored, Shared, Split
 from algorithms.trees.impurity import shares
-from algorithms.trees.scoring import Score
+from algorithms.trees.scoring import Scan, Score
 from tracers.kit.frame import nearby
 from tracers.kit.phrases import Say, Tex, Value
 from tracers.kit.questions import LONGEST_ANSWER, Fill, Option, Pick, Question, other_logarithms
@@ -69,14 +69,14 @@ def ask_errors(score: Score) -> Fill:
     return Fill(Say("grow_ask_errors", cut=cut_name(score.test)), blanks, slips)
 
 
-def ask_cut(step: Scanned, measure: Measure) -> Pick:
+def ask_cut(scan: Scan, measure: Measure) -> Pick:
     """Of many cuts, a few are offered that can be told apart on their curve."""
-    count, best = len(step.scan), step.best[0]
+    count, best = len(scan), scan.best[0]
     stride = 1 if count <= MOST_OPTIONS else -(-count // 6)
     cuts = range(best % stride, count, stride)
-    options = [Option(answer(step.scan.test(cut), 0)) for cut in cuts]
-    ask = Say("grow_ask_cut", feature=step.feature.name, rule=Say(f"grow_rule_{measure.name}"))
-    return Pick(ask, options, [cuts.index(cut) for cut in step.best if cut in cuts])
+    options = [Option(answer(scan.test(cut), 0)) for cut in cuts]
+    ask = Say("grow_ask_cut", feature=scan.feature.name, rule=Say(f"grow_rule_{measure.name}"))
+    return Pick(ask, options, [cuts.index(cut) for cut in scan.best if cut in cuts])
 
 
 def ask_split(step: Split, measure: Measure) -> Pick | None:
@@ -111,7 +111,7 @@ def question_for(step: Step, narrator: Narrator) -> Question | None:
                 return ask_errors(score) if data.hand_sized else None
             return ask_split_gini(score) if measure is GINI else ask_gain(score)
         case Scanned():
-            return ask_cut(step, measure)
+            return ask_cut(step.scan, measure)
         case Rated():
             return ask_ratio(step.score)
         case Split():

@@ -80,7 +80,7 @@ class GrowthReplay(Replay):
         """With `gaps`, a query may lack values."""
         self.data, self.settings, self.ratios = data, settings, criterion in RATIOS
         self.measure = {"gini": GINI, "squared": SQUARED}.get(criterion, ENTROPY)
-        self.rows = np.arange(len(data.y)) if data.held_out is None else np.flatnonzero(~data.held_out)
+        self.rows = data.training
         self.rules = self.adjusted(rules_for(data, settings, criterion, branches, data.hand_sized))
         self.query = read_query(data.features, settings.query, gaps) if settings.query else None
         steps = self.steps()
@@ -168,7 +168,7 @@ class GrowthReplay(Replay):
                 return [counted, *[tables.score_table(scores, measure, [step.scan.feature])] * bool(scores)]
             case Rated():
                 scores = step.scores[:-1] if hide else step.scores
-                sizes = tables.groups(data, node, step.score, measure)
+                sizes = tables.groups(data, node, step.score, None)
                 return [sizes, *[tables.score_table(scores, measure, [step.scan.feature])] * bool(scores)]
             case Split() if hide or not self.cells:
                 return [tables.score_table(step.scores, measure, () if hide else step.tied, step.least_gain)]

@@ -44,13 +44,13 @@ def data_header(data: Cases, node: Node, features: Sequence[Feature]) -> list[Va
     return ["", data.roles.label.name, *weight, *(feature.name for feature in features)]
 
 
-def rows_at(data: Cases, node: Node) -> Table:
+def rows_at(data: Cases, node: Node, title: Say | None = None) -> Table:
     spent = used_up(node)
     features = [feature for feature in data.features if feature not in spent][: limits.HAND_COLUMNS]
     shown = range(len(node.rows))[: limits.HAND_ROWS if data.hand_sized else 15]
     rows = [Row(data_cells(data, node, place, features, None)) for place in shown]
     note = excerpt(len(rows), len(node.rows)) if rows else Say("grow_no_rows")
-    return Table(Say("grow_rows_here"), data_header(data, node, features), rows, note)
+    return Table(title or Say("grow_rows_here"), data_header(data, node, features), rows, note)
 
 
 def regrouped(data: Cases, node: Node, score: Score, measure: Measure, hide: bool = False) -> Table:
@@ -72,9 +72,9 @@ def regrouped(data: Cases, node: Node, score: Score, measure: Measure, hide: boo
     return Table(Say("grow_regrouped", feature=cut_name(score.test)), header, rows)
 
 
-def groups(data: Cases, node: Node, score: Score, measure: Measure, hide: bool = False) -> Table:
-    """Each group's rows by class: their names where they are few and whole, otherwise how many."""
-    if score.means is not None:
+def groups(data: Cases, node: Node, score: Score, measure: Measure | None, hide: bool = False) -> Table:
+    """Each group's rows by class, named where they are few and whole. Then its impurity or, with no measure, its size."""
+    if measure and score.means is not None:
         return sides(score, measure, hide)
     branches, present = score.test.branches(score.test.feature.column[node.rows]), filled(score)
     labels, named = np.flatnonzero(node.counts).tolist(), data.hand_sized and node.weights is None
@@ -88,13 +88,13 @@ def groups(data: Cases, node: Node, score: Score, measure: Measure, hide: bool =
             [
                 Say("grow_group", i=i, value=answer(score.test, branch)),
                 *(cell(branch, label) for label in labels),
-                "?" if hide else score.impurities[branch],
+                Cell(score.counts[branch].sum(), "focus") if not measure else "?" if hide else score.impurities[branch],
             ]
         )
         for i, branch in enumerate(present[:30], 1)
     ]
     title = Say("grow_named" if named else "grow_counted", feature=score.test.feature.name)
-    header = ["", *(class_cell(data, label) for label in labels), measure.of("D_i")]
+    header = ["", *(class_cell(data, label) for label in labels), measure.of("D_i") if measure else Tex("|D_i|")]
     return Table(title, header, rows, excerpt(len(rows), len(present)))
 
 
