@@ -57,7 +57,9 @@ class Dual:
 
     def afresh(self, alpha: Vector, b: Number) -> State:
         """With errors summed from α, not carried from round to round."""
-        E = sum((alpha[i] * self.y[i] * self.row(i) for i in np.flatnonzero(alpha)), b - self.y)
+        E: Vector = b - self.y
+        for i in np.flatnonzero(alpha).tolist():
+            E += alpha[i] * self.y[i] * self.row(i)
         return self.state(alpha, b, E)
 
     def solved_by(self, state: State, tolerance: float) -> bool:

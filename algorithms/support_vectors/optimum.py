@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Iterable
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 
@@ -13,14 +13,14 @@ from algorithms.support_vectors.kernels import Kernel
 from algorithms.support_vectors.smo import Stalled, choose_pair, smo, update
 
 TOLERANCE = 1e-4
+Watch: TypeAlias = Callable[[Any], Iterable[Any]]  # Wraps a run in floats, to put a time limit on it.
 
 
 class BeyondPrecision(ArithmeticError):
     """Floats cannot meet the KKT conditions on this problem."""
 
 
-def optimum(X: Matrix, y: Vector, C: Number, kernel: Kernel, watch: Callable[[Any], Iterable[Any]] = iter) -> State:
-    """`watch` wraps a run in floats, to put a time limit on it."""
+def optimum(X: Matrix, y: Vector, C: Number, kernel: Kernel, watch: Watch = iter) -> State:
     if not is_exact(X):
         (end,) = deque(watch(smo(X, y, C, kernel, TOLERANCE, by_the_book=False, patience=0)), 1)
         if isinstance(end, Stalled):
@@ -38,7 +38,7 @@ def optimum(X: Matrix, y: Vector, C: Number, kernel: Kernel, watch: Callable[[An
 def polished(dual: Dual, state: State) -> State:
     """Lower W as far as the multipliers strictly inside (0, C) can, leaving any that reaches a bound there."""
     while len(free := np.flatnonzero(dual.free(state.alpha))) > 1 and state.E[free].any():
-        K, size = np.array([dual.row(i) for i in free]), len(free)
+        K, size = np.array([dual.row(i) for i in free.tolist()]), len(free)
         # The unknowns are the changes in αᵢyᵢ and in b that put every free point on its margin.
         system = like(K, np.ones((size + 1, size + 2), dtype=int))
         system[:size, :size], system[:size, -1], system[size, size:] = K[:, free], -state.E[free], like(K, 0)

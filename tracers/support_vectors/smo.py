@@ -275,6 +275,12 @@ class SmoReplay(Replay):
             return Say("phase_start" if isinstance(step, Started) else "phase_end")
         return Say("phase_round", round=step.round)
 
+    def decision(self, step: Step) -> tuple[Value, Value] | None:
+        if not isinstance(step, Updated):
+            return None
+        move = step.move
+        return self.phase(step), [*self.plane.names((move.i, move.j)), (move.first, move.clipped)]
+
     def finish(self) -> Outcome:
         end = self.trace.steps[-1]
         if isinstance(end, Stalled):
