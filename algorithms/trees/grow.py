@@ -7,10 +7,10 @@ from typing import Literal
 
 import numpy as np
 
-from algorithms.arithmetic import Index, IndexArray, Indices, Matrix, Number, Vector, exact, largest, like
-from algorithms.trees.impurity import shares
+from algorithms.arithmetic import NOISE, Index, IndexArray, Indices, Matrix, Number, Vector, exact, largest, like
+from algorithms.trees.impurity import conditional_entropy, entropy, shares
 from algorithms.trees.scoring import RATIOS, Criterion, Sample, Scan, Score, scan
-from algorithms.trees.tree import MISSING, Feature, Node
+from algorithms.trees.tree import MISSING, Feature, Node, Test
 
 Scores = tuple[Score, ...]
 Reason = Literal["empty", "pure", "depth", "few_rows", "small_error", "no_feature", "small_gain"]
@@ -239,6 +239,22 @@ def choose(node: Node, scores: Scores, noise: float, rules: Rules) -> Split:
     best = max(score.merit for score in running)
     tied = (score.test.feature for score in running if best - score.merit <= noise)
     return Split(node, scores, tuple(sorted(tied, key=rules.priority.index)), least)
+
+
+def split_again(node: Node, features: Sequence[Feature], y: Vector, rules: Rules) -> Split:
+    """The choice that the grower made at an inner node, with every feature's score."""
+    D = sample_of(y, node.rows, node.weights, rules.criterion, rules.by_hand)
+    scans = filter(None, (scan(D, feature) for feature in features))
+    return choose(node, tuple(candidates.score(candidates.best[0]) for candidates in scans), D.noise, rules)
+
+
+def split_of_counts(node: Node, names: Sequence[str]) -> Split:
+    """The information gain at an inner node of a tree that was given only as counts."""
+    counts = np.array([child.counts for child in node.children])
+    feature = Feature(names[node.id], np.arange(len(counts)), tuple(names[child.id] for child in node.children))
+    before, after = float(entropy(node.counts)), float(conditional_entropy(counts))
+    gain = before - after if before - after > NOISE else 0.0
+    return Split(node, (Score(Test(feature, None), counts, entropy(counts), before, after, gain),), (feature,))
 
 
 Query = Mapping[Feature, float]  # A number or a value's position, as in the columns. An unseen value lies past the end.

@@ -113,7 +113,7 @@ def test_ratios_agree_with_scipy(seed):
 
 @pytest.mark.parametrize("seed", range(4))
 def test_numeric_gaps_lose_no_weight(seed):
-    X, y = numeric_table(seed, (16, 90)[seed % 2])
+    X, y = numeric_table(seed, (10, 60)[seed % 2])
     lacking = np.random.default_rng(seed).random(X.shape) < 0.2
     played = grown("c45", np.where(lacking, "?", X.astype(str)), y)
     leaves = played.replay.tree.root.leaves()

@@ -21,4 +21,4 @@ def replay(data: Cases, settings: Settings) -> GrowthReplay:
 
 
 FRESH = Fresh(lambda random: (drafts.cases(random, 8), {}), id3.two_clear_splits, 21)
-LESSON = Lesson(CASES_WITH_GAPS, Settings, replay, FRESH, most_rows=5_000)
+LESSON = Lesson(CASES_WITH_GAPS, Settings, replay, FRESH)

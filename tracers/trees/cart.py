@@ -29,4 +29,4 @@ def worthwhile(replay: GrowthReplay) -> bool:
     return len(splits) == 2 and all(len(split.tied) == 1 for split in splits)
 
 
-LESSON = Lesson(CASES, QuerySettings, replay, Fresh(draft, worthwhile, 26), most_rows=5_000)
+LESSON = Lesson(CASES, QuerySettings, replay, Fresh(draft, worthwhile, 26))

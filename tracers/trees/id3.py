@@ -26,4 +26,4 @@ def two_clear_splits(replay: GrowthReplay) -> bool:
 
 
 FRESH = Fresh(lambda random: (drafts.cases(random, 8), {}), two_clear_splits, 16)
-LESSON = Lesson(CASES, Settings, replay, FRESH, most_rows=5_000)
+LESSON = Lesson(CASES, Settings, replay, FRESH)

@@ -73,7 +73,7 @@ def regrouped(data: Cases, node: Node, score: Score, measure: Measure, hide: boo
 
 
 def groups(data: Cases, node: Node, score: Score, measure: Measure | None, hide: bool = False) -> Table:
-    """Each group's rows by class, named where they are few and whole. Then its impurity or, with no measure, its size."""
+    """Each group's rows by class, named where they are few and whole, then its impurity (with no measure, its size)."""
     if measure and score.means is not None:
         return sides(score, measure, hide)
     branches, present = score.test.branches(score.test.feature.column[node.rows]), filled(score)
