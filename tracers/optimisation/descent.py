@@ -90,6 +90,10 @@ class DescentReplay(Replay):
     @abstractmethod
     def ask(self, step: Any) -> Question | None: ...
 
+    def made(self, step: State) -> bool:
+        """Whether the step belongs to the move that led to its point, and not to the next one."""
+        return isinstance(step, Moved)
+
     def frame(self, step: State) -> Frame:
         match step:
             case Started():
@@ -133,7 +137,7 @@ class DescentReplay(Replay):
             return [Say(f"descent_{end.reason}", **slots)]
         said = Say("descent_converged" if end.k else "descent_at_once", **slots)
         if self.root:
-            return [said, shown("f(x) = @working", working=worked(self.function.expression, end.x, end.f))]
+            return [said, shown(r"x^* \approx @x", x=Lit(precise(end.x, 13)))]
         return [said, *slopes(self.function, end.x, end.g)]
 
     def examination(self, step: Examined) -> list[Say]:
@@ -196,13 +200,13 @@ class DescentReplay(Replay):
         return sampled(len(self.visited))
 
     def picture(self, step: State) -> Plot:
-        first, view = [entry for entry in self.views if entry[0] <= step.k - isinstance(step, Moved)][-1]
+        first, view = [entry for entry in self.views if entry[0] <= step.k - self.made(step)][-1]
         path = view.at(*(self.visited[k] for k in self.drawn if first <= k < step.k), step)
         pixels = (path / view.box.size * 200).round()
         path = path[np.append((pixels[:-1] != pixels[1:]).any(axis=1), True)]
         marks = [
             *self.marks(step, view),
-            Stroke("path", path, "focus", 1.8),
+            Stroke("path", self.route(path), "focus", 1.8),
             Dots("visited", path[: min(len(path) - 1, 12)], "focus", size=6),
             Dots("here", path[-1:], "focus", size=12, labels=[Say("descent_point", k=step.k)]),
         ]
@@ -213,9 +217,13 @@ class DescentReplay(Replay):
         title = Say("descent_contours" if view.flat else "descent_close_up" if first else "descent_curve")
         return Plot(title, view.backdrop, marks)
 
+    def route(self, points: Matrix) -> Matrix:
+        """The line that joins the points on the plot."""
+        return points
+
     def current_move(self, step: State) -> Moved | None:
         """The move that the step is part of. At the end of a run, the last one."""
-        planning = not isinstance(step, Moved | Ended | Examined)
+        planning = not (self.made(step) or isinstance(step, Ended | Examined))
         move = self.visited[step.k + planning] if step.k + planning < len(self.visited) else None
         return move if isinstance(move, Moved) else None
 
@@ -226,7 +234,7 @@ class DescentReplay(Replay):
         p = move.p if move else p if p.any() else np.eye(len(p))[0]
         if length and (isinstance(step, Searched) or step.k > origin.k):
             spots += [(length, "focus", Say("descent_length", length=length)), *others]
-        reach = max([1.7 * float(length), *(float(spot[0]) for spot in others)]) or self.stride(p)
+        reach = max([1.75 * float(length), *(float(spot[0]) for spot in others)]) or self.stride(p)
         return slice_plot(Say("descent_slice"), self.function, origin.x, p, reach, spots)
 
     def stride(self, p: Vector) -> float:
@@ -264,7 +272,7 @@ class DescentReplay(Replay):
             options[0] = replace(options[0], slip=Say("descent_slip_stationary"))
             ask = Say("descent_ask_kind", f=self.formula, x=plain(step.limit))
             return Pick(ask, options, [KINDS.index(step.kind)])
-        return self.ask(step) if step.k - isinstance(step, Moved) < PRACTISED else None
+        return self.ask(step) if step.k - self.made(step) < PRACTISED else None
 
     def ask_length(self, step: Searched) -> Question | None:
         if not self.function.quadratic:
@@ -298,7 +306,7 @@ class DescentReplay(Replay):
     def phase(self, step: State) -> Say:
         if isinstance(step, Started | Ended | Examined):
             return Say("phase_start" if isinstance(step, Started) else "phase_end")
-        k = step.k - isinstance(step, Moved)
+        k = step.k - self.made(step)
         return Say("descent_phase", k=k) if k < 6 else Say("descent_phase_later", k=6)
 
     def finish(self) -> Outcome:

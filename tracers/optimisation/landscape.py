@@ -51,7 +51,10 @@ class Landscape:
             half, centre = np.array([ASPECT, 1]) * height / 2, (places.min(axis=0) + places.max(axis=0)) / 2
             self.box = Box(centre[0] - half[0], centre[0] + half[0], centre[1] - half[1], centre[1] + half[1])
         else:
-            self.box = box_over(self.curve, places[:, 0], [0] * with_axis)
+            xs = places[:, 0]
+            if with_axis:  # Close to a root, a curve looks like its own tangent.
+                xs = np.append(xs, xs[-1] + np.ptp(xs) * np.array([-1.2, 1.2]))
+            self.box = box_over(self.curve, xs, [0] * with_axis)
 
     def curve(self, xs: Vector) -> Vector:
         return self.function.heights(xs[:, None])
@@ -126,7 +129,7 @@ class Landscape:
 
 def slice_plot(title: Value, function: Function, x: Vector, p: Vector, reach: float, spots: Sequence[Spot]) -> Plot:
     """f along x + λp, a little past both 0 and `reach`. It is scaled to fill one backdrop, however short the step."""
-    low, width = -0.25 * reach, 1.5 * reach
+    low, width = -2 / 7 * reach, 1.5 * reach  # So that 0 is among the samples, in case f has a corner there.
     lengths = np.concatenate([low + width * np.linspace(0, 1, SAMPLES), [float(spot[0]) for spot in spots]])
     heights = function.heights(x.astype(float) + np.outer(lengths, p.astype(float)))
     known = heights[np.isfinite(heights)]
@@ -136,7 +139,7 @@ def slice_plot(title: Value, function: Function, x: Vector, p: Vector, reach: fl
     marks: list[Mark] = [Stroke("slice", xy[:SAMPLES], "ink", 1.8)]
     for number, ((_, role, label), (across, up)) in enumerate(zip(spots, xy[SAMPLES:], strict=True)):
         # Two spots may be close together, so their labels go at different heights.
-        floor, end = ((-0.1, -0.03), (-0.22, -0.15), (up + 0.3, up + 0.2))[number]
+        floor, end = ((-0.1, -0.03), (-0.24, -0.12), (up + 0.3, up + 0.2))[number]
         marks.append(Dots(f"label-{number}", [[across, floor]], role, "none", labels=[label]))
         if number:
             marks.append(Stroke(f"drop-{number}", [[across, up], [across, end]], role, 1.2, True))

@@ -76,7 +76,7 @@ def factor(values: Vector | Matrix) -> Value:
 
 
 def symbolic(expression: Expression, dimension: int) -> Value:
-    return Writer([variable(j, dimension) for j in range(dimension)]).write(expression)
+    return Writer([variable(j, dimension) for j in range(dimension)], r" \, ").write(expression)
 
 
 def worked(expression: Expression, x: Vector, value: Value, symbols: bool = True) -> Value:
@@ -94,9 +94,8 @@ def bracketed(value: Value) -> Tex:
 
 
 class Writer:
-    def __init__(self, variables: Sequence[Value]) -> None:
-        self.variables = variables
-        self.times = r" \, " if isinstance(variables[0], Tex) else r" \times "
+    def __init__(self, variables: Sequence[Value], times: str = r" \times ") -> None:
+        self.variables, self.times = variables, times
 
     def write(self, expression: Expression) -> Value:
         match expression:
