@@ -10,7 +10,7 @@ from algorithms.arithmetic import Matrix, Vector
 from algorithms.support_vectors.dual import Dual, State
 from algorithms.support_vectors.kernels import Polynomial
 
-MOST_DIMENSIONS = 300
+MOST_MONOMIALS, MOST_DIMENSIONS = 700, 300  # Of an explicit map, and of one that is built from the Gram matrix.
 MOST_ITERATIONS = 200
 GAP = 1e-12
 
@@ -26,7 +26,7 @@ def solved_directly(dual: Dual) -> State | None:
 
 def in_feature_space(dual: Dual) -> State | None:
     kernel, y, C = dual.kernel, dual.y, dual.C
-    explicit = isinstance(kernel, Polynomial) and kernel.dimension(dual.X.shape[1]) <= MOST_DIMENSIONS
+    explicit = isinstance(kernel, Polynomial) and kernel.dimension(dual.X.shape[1]) <= MOST_MONOMIALS
     Phi = kernel.mapped(dual.X) if explicit and isinstance(kernel, Polynomial) else cholesky_features(dual)
     if Phi is None:
         return None
