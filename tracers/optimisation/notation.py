@@ -43,7 +43,7 @@ def precise(values: Vector, digits: int = 10) -> Value:
     """A point with more digits than usual, unless its fractions are short."""
 
     def written(value: Number) -> Value:
-        short = isinstance(value, Fraction) and value.denominator < 100_000
+        short = isinstance(value, Fraction) and max(value.denominator, abs(value.numerator) // 100) < 100_000
         return value if short or not 1e-4 <= abs(value) < 1e9 else Tex(f"{float(value):.{digits}g}")
 
     return written(values[0]) if len(values) == 1 else tuple(map(written, values))
