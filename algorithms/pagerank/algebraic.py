@@ -54,7 +54,7 @@ class Checked:
 class Undetermined:
     """With d = 1, each trap has a stationary distribution of its own."""
 
-    traps: tuple[Indices, ...]
+    traps: tuple[Indices, ...] = field(repr=False)
 
 
 Step = Built | Formed | Normalised | RowOperation | Solved | Checked | Undetermined

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -13,7 +13,7 @@ from algorithms.pagerank.iteration import Transition
 @dataclass(frozen=True)
 class Diagnosed:
     dead_ends: Indices  # Those that leak.
-    traps: tuple[Indices, ...]  # Groups of pages that reach each other and nothing else.
+    traps: tuple[Indices, ...] = field(repr=False)  # Groups of pages that reach each other and nothing else.
     periods: tuple[int, ...]  # Of each trap.
     connected: bool  # Whether every page reaches every other.
 

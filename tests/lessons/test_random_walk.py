@@ -1,5 +1,6 @@
 """Expected values: Li Hang, examples 21.1 and 21.2; small chains worked by hand; networkx; powers of the matrix."""
 
+import json
 from itertools import pairwise
 
 import networkx as nx
@@ -10,7 +11,7 @@ from algorithms.pagerank.iteration import Iterated
 from algorithms.pagerank.walk import Hopped, Placed, Stranded
 from inputs.errors import InputError
 from tests.graphs import links, random_graph
-from tests.support import floats, fractions, result, run, said, status, steps
+from tests.support import documents, floats, fractions, result, run, said, status, steps
 
 
 @pytest.mark.parametrize(
@@ -44,7 +45,9 @@ def test_a_period_has_a_stationary_vector_but_no_limit():
 
 @pytest.mark.parametrize(("start", "limit"), [("A", "0 0 3/5 4/15 2/15"), ("b", "0 0 1/5 8/15 4/15")])
 def test_with_two_traps_the_start_decides(start, limit):
-    found = result(run("random-walk", "two-traps", start=start))
+    played = run("random-walk", "two-traps", start=start)
+    found = result(played)
+    assert json.loads(documents(played)[2])["result"]["traps"] == found["traps"]
     assert (list(found["limit"]), found["traps"]) == (fractions(limit), [["C"], ["D", "E"]])
 
 

@@ -302,6 +302,11 @@ class KmeansReplay(Replay):
         before = np.full(len(step.labels), -1) if step.previous_labels is None else step.previous_labels
         return np.where(np.arange(len(before)) < done, step.labels, before), before
 
+    def decision(self, step: Step) -> tuple[Value, Value] | None:
+        if not isinstance(step, Moved):
+            return None
+        return Say("phase_pass", round=step.round), list(step.centres[:4]) + ["…"] * (self.k > 4)
+
     def line(self, step: Step) -> Row | None:
         match step:
             case Started():

@@ -27,7 +27,7 @@ from inputs.kinds.links import LINKS, Links
 from inputs.settings import Amount, Choice, setting
 from tracers.kit.frame import Columns, Frame, Panel, Row
 from tracers.kit.lesson import Fresh, Lesson, Outcome, Replay
-from tracers.kit.phrases import Lit, Say, Symbol, Tex
+from tracers.kit.phrases import Lit, Say, Symbol, Tex, Value
 from tracers.kit.questions import LONGEST_ANSWER, Fill, Question
 from tracers.kit.recording import record
 from tracers.pagerank.web import MATRIX_PAGES, NARRATED_PAGES, Course, Web, arithmetic, narrated_columns
@@ -205,6 +205,9 @@ class PagerankReplay(Replay):
                 slips = [(Say("slip_by_sum"), [step.y / (step.y.sum() or 1)])]
                 return Fill(Say("ask_scaled", t=step.t), [(self.vector(step.t), step.R)], slips)
         return None
+
+    def decision(self, step: Step) -> tuple[Value, Value] | None:
+        return (Say("web_iteration", t=step.t), self.web.leaders(step.R)) if isinstance(step, Iterated) else None
 
     def line(self, step: Step) -> Row | None:
         if isinstance(step, Started | Iterated):

@@ -313,6 +313,9 @@ class WalkReplay(Replay):
                 return Pick(Say("ask_fault"), options, right, [[web.graph(None)], [web.transition()]])
         return None
 
+    def decision(self, step: Step) -> tuple[Value, Value] | None:
+        return (Say("web_iteration", t=step.t), self.web.leaders(step.R)) if isinstance(step, Iterated) else None
+
     def line(self, step: Step) -> Row | None:
         listed = self.web.listed
         match step:

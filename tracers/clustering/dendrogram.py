@@ -1,0 +1,105 @@
+"""A hierarchy as a plot: the samples along the bottom, and each join as a bracket at its height."""
+
+from collections.abc import Container, Iterable, Sequence
+
+from algorithms.arithmetic import Matrix
+from algorithms.clustering.hierarchy import Cut, Hierarchy, Join
+from tracers.clustering.hulls import COLOURS
+from tracers.kit.frame import Backdrop, Plot
+from tracers.kit.geometry import Box, apart
+from tracers.kit.marks import Dots, Mark, Stroke
+from tracers.kit.phrases import Say, Symbol, Value
+
+REDRAWN_JOINS = 150  # Of a large tree, whose whole is drawn once, faintly.
+NAMED_JOINS, LABEL_CHARACTERS = 11, 48
+
+
+def group(cluster: int) -> Symbol:
+    return Symbol("G", cluster + 1)
+
+
+class Dendrogram:
+    def __init__(self, tree: Hierarchy, names: Sequence[Value], axis: Say) -> None:
+        """`names` label the samples. A large tree has none."""
+        self.tree, self.n = tree, len(tree.order)
+        self.x = {cluster: float(start) for cluster, start in tree.start.items()}
+        for whole, (a, b), _ in tree.joins:
+            self.x[whole] = (self.x[a] + self.x[b]) / 2
+        # The larger part keeps its whole's colour, so that k clusters have the first k colours.
+        self.tone = {tree.root: 0}
+        for count, (whole, parts, _) in enumerate(reversed(tree.joins), 1):
+            larger, smaller = sorted(parts, key=lambda part: (-tree.size[part], tree.first[part]))
+            self.tone[larger], self.tone[smaller] = self.tone[whole], count
+        self.top = max(float(join.height) for join in tree.joins) or 1
+        self.redrawn = sorted(tree.joins, key=lambda join: -tree.size[join.whole])[:REDRAWN_JOINS]
+        ground = self.labels(names) if names else Stroke("whole", self.brackets(tree.joins), "muted", 0.5)
+        depth = 0.08 if not names else 0.19 if self.fit(names) else 0.26
+        margin = 0.5 + self.n / 50
+        self.box = Box(-margin, self.n - 1 + margin, -self.top * depth, 1.22 * self.top)
+        self.backdrop = Backdrop("dendrogram", self.box, ("", axis), [ground])
+
+    def fit(self, names: Sequence[Value]) -> bool:
+        """Whether the names fit side by side."""
+        longest = max(len(name if isinstance(name, str) else f"x{name.subscript}") for name in names)
+        return longest * self.n <= LABEL_CHARACTERS
+
+    def labels(self, names: Sequence[Value]) -> Dots:
+        """Names that would touch go in two rows, and are cut short if they still would."""
+        ordered = [names[sample] for sample in self.tree.order]
+        level = self.fit(names)
+        room = max(2 * LABEL_CHARACTERS // self.n, 3)
+        short = [f"{name[: room - 1]}…" if isinstance(name, str) and len(name) > room else name for name in ordered]
+        places = [(place, -self.top * (0.1 if level else 0.08 + 0.11 * (place % 2))) for place in range(self.n)]
+        return Dots("samples", places, "ink", "none", labels=short, hover=ordered)
+
+    def foot(self, cluster: int) -> tuple[float, float]:
+        return self.x[cluster], float(self.tree.height[cluster])
+
+    def brackets(self, joins: Iterable[Join]) -> Matrix:
+        return apart(
+            [self.foot(a), (self.x[a], float(height)), (self.x[b], float(height)), self.foot(b)]
+            for _, (a, b), height in joins
+        )
+
+    def numbers(self, clusters: Iterable[int]) -> Dots:
+        named = [c for c in dict.fromkeys(clusters) if self.tree.size[c] > 1 and len(self.tree.joins) <= NAMED_JOINS]
+        return Dots("numbers", [*map(self.foot, named)], "ink", size=4, labels=[*map(group, named)])
+
+    def plot(self, marks: Sequence[Mark]) -> Plot:
+        return Plot(Say("hierarchy_dendrogram"), self.backdrop, marks)
+
+    def growing(self, made: Container[int], newest: Join | None = None, ringed: Sequence[int] = ()) -> Plot:
+        """`made` holds the clusters whose joins are known so far."""
+        joins = [join for join in self.redrawn if join.whole in made]
+        return self.plot(
+            [
+                Stroke("made", self.brackets(joins), "ink", 1.6),
+                Stroke("newest", self.brackets([newest] if newest else []), "focus", 3.5),
+                self.numbers([*ringed, *(cluster for join in joins for cluster in (join.whole, *join.parts))]),
+                Dots("ringed", [*map(self.foot, ringed)], "focus", "ring", 13),
+            ]
+        )
+
+    def cut(self, cut: Cut, level: float, ringed: Iterable[int] = ()) -> Plot:
+        tree, level = self.tree, min(level, 1.15 * self.top)
+        marks: list[Mark] = [
+            Stroke("made", self.brackets(join for join in self.redrawn if join.whole not in cut.kept), "ink", 1.6)
+        ]
+        for colour in sorted({self.tone[cluster] % COLOURS for cluster in cut.clusters}):
+            ours = {label for label, cluster in enumerate(cut.clusters) if self.tone[cluster] % COLOURS == colour}
+            inside = (j for j in self.redrawn if j.whole in cut.kept and cut.labels[tree.first[j.whole]] in ours)
+            spans = ((tree.start[cut.clusters[label]], tree.size[cut.clusters[label]]) for label in sorted(ours)[:20])
+            bars = apart([(start - 0.3, -self.top / 50), (start + size - 0.7, -self.top / 50)] for start, size in spans)
+            marks += [
+                Stroke(f"kept-{colour}", self.brackets(inside), colour, 2),
+                Stroke(f"bar-{colour}", bars, colour, 4),
+            ]
+        line = [(self.box.left, level), (self.box.right, level)]
+        return self.plot(
+            [
+                *marks,
+                Stroke("cut", line, "bad", 1.6, True),
+                self.numbers(join.whole for join in tree.joins),
+                Dots("ringed", [*map(self.foot, ringed)], "focus", "ring", 13),
+            ]
+        )
