@@ -87,6 +87,13 @@ def test_what_power_iteration_comes_to(rows, start, verdict):
     windows(played)
 
 
+@pytest.mark.parametrize("size", [1e-5, 3e-9, 1e17])
+def test_a_rotation_in_extreme_units(size):
+    played = run("eigen", [[size, -size], [size, size]])
+    assert roots(played) / size == pytest.approx([1 + 1j, 1 - 1j])
+    windows(played)
+
+
 def test_many_rounds_reach_the_strongest_eigenvalue():
     played = run("eigen", [[-3.01, 1], [1, 2.2]], rounds=200)
     assert float(result(played)["power"]["estimate"]) == pytest.approx(scipy.linalg.eigvalsh([[-3.01, 1], [1, 2.2]])[0])

@@ -45,6 +45,7 @@ def test_a_k_beyond_the_rank_keeps_every_layer(shape):
 def test_a_tiny_error_keeps_its_digits():
     played = run("low-rank", [[1, 1], [1e-9, 0], [0, 2e-9]], k=1)
     assert result(played)["error"] == pytest.approx(2.5**0.5 * 1e-9, rel=1e-7, abs=0)
+    windows(played)
 
 
 @pytest.mark.parametrize(("shape", "k"), [((3, 2), 1), ((5, 8), 3), ((8, 8), 4), ((30, 40), 11), ((200, 6), 2)])

@@ -124,6 +124,7 @@ def test_columns_in_very_different_units():
         (np.ones((15, 3)), 1),
         (np.zeros((9, 2)), 0),
         (np.eye(9), 9),
+        (np.eye(15, 1), 1),
     ],
 )
 def test_degenerate_shapes(A, rank):

@@ -109,6 +109,7 @@ class EigenReplay(Replay):
                     size=Lit(step.size),
                     degrees=step.degrees,
                     square=Factor(step.real, True),
+                    other=Factor(step.imaginary, True),
                 )
                 return self.show(said, "solve", [block("A", A)], picture.plot(i))
             case Diagonalised():

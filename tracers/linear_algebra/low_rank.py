@@ -8,7 +8,7 @@ from typing import assert_never
 
 import numpy as np
 
-from algorithms.arithmetic import Matrix, sqrt
+from algorithms.arithmetic import Matrix, Number, sqrt
 from algorithms.linear_algebra.low_rank import Added, Decomposed, Kept, Started, Step, low_rank
 from algorithms.linear_algebra.spectrum import as_floats, side_by_side
 from algorithms.linear_algebra.svd import layers
@@ -36,6 +36,11 @@ def percent(share: float) -> float:
     return float(f"{100 * share:.3g}")
 
 
+def brief(square: Number) -> Number:
+    """A photograph's sums run to billions, where decimals are only clutter."""
+    return round(square, 0) if isinstance(square, float) and square > 1e6 else square
+
+
 class LowRankReplay(Replay):
     widths = (7, 4)
     header = ((Tex("k"), 1), (Symbol("σ", "k"), 2), (Say("error"), 2), (Say("numbers"), 2))
@@ -48,7 +53,8 @@ class LowRankReplay(Replay):
             raise InputError("no_layers")
         self.trace = record(low_rank(self.A, settings.k, settings.tolerance), True, 1, Added, Kept)
         decomposed, self.kept = self.trace.last(Decomposed), self.trace.last(Kept)
-        self.factors, self.errors = decomposed.factors, decomposed.squared_errors
+        self.factors, self.errors = decomposed.factors, [*map(brief, decomposed.squared_errors)]
+        self.squares = [*map(brief, self.factors.eigenvalues)]
         self.last = self.trace.last(Added).k
         self.painter, self.block = Painter(data), Blocks(data.hand_sized)
         self.costs = Costs(self.errors, self.last, (self.m + self.n + 1) / self.A.size)
@@ -71,7 +77,9 @@ class LowRankReplay(Replay):
 
     def started(self, step: Started) -> Frame:
         entries = self.A.ravel()[self.A.ravel() != 0]
-        squares = [Tex("@a^2", a=Factor(a, True)) for a in (entries if len(entries) <= 9 else entries[[*range(9), -1]])]
+        squares = [
+            Tex("{@a}^2", a=Factor(a, True)) for a in (entries if len(entries) <= 9 else entries[[*range(9), -1]])
+        ]
         said = Say("started", m=self.m, n=self.n, size=self.A.size, terms=total(squares, 9), sum=Lit(step.squared_norm))
         photo, pictures = self.painter.photo, self.pictures([(Tex("A"), self.original)])
         asides = [Say("colour" if photo.planes > 1 else "grey")] if photo else []
@@ -81,8 +89,8 @@ class LowRankReplay(Replay):
 
     def decomposed(self, step: Decomposed) -> Frame:
         r, block, sigma = step.rank, self.block, step.singular_values
-        said = Say("decomposed", rank=r, terms=total(self.factors.eigenvalues[:r], 6), sum=self.errors[0])
-        rows = [Row([i + 1, Cell(value, bar=float(value) / float(sigma[0]))]) for i, value in enumerate(sigma[:r][:30])]
+        said = Say("decomposed", rank=r, terms=total(self.squares[:r], 6), sum=self.errors[0])
+        rows = [Row([i + 1, Cell(value, bar=float(value) / float(sigma[0]))]) for i, value in enumerate(sigma[:r][:14])]
         table = Table(Say("spectrum"), [Tex("i"), Tex(r"\sigma_i")], rows, excerpt(len(rows), r))
         left: Panel = self.pictures([(Tex("A"), self.original)])
         if self.data.hand_sized:
@@ -95,30 +103,28 @@ class LowRankReplay(Replay):
         k, factors, block = step.k, self.factors, self.block
         layer, A_k = layers(factors, step.before, k), layers(factors, 0, k)
         error = Say(
-            "error_now",
+            "error_now" if k == step.before + 1 else "error_after_several",
             k=k,
             previous=step.before,
             before=self.errors[step.before],
-            gained=total(factors.eigenvalues[step.before : k], 4),
-            after=Lit(step.squared_error),
+            gained=total(self.squares[step.before : k], 4),
+            after=Lit(self.errors[k]),
             share=percent(step.relative_error),
-            stored=step.stored,
         )
         if k > step.before + 1:
             said = Say("added_several", first=step.before + 1, k=k)
         else:
             (i, j), u, v = telling_entry(layer), factors.u[k - 1].entries(), factors.v[k - 1].entries()
             entry = 0 if abs(layer[i, j]) < 1e-14 * float(factors.sigma[k - 1]) else layer[i, j]
-            terms = product(factors.sigma[k - 1], u[i], v[j]) if entry else 0
-            said = Say("added" if k > 1 else "added_first", k=k, i=i + 1, j=j + 1, terms=terms, entry=entry)
+            worked = product(factors.sigma[k - 1], u[i], v[j]) if entry else 0
+            said = Say("added" if k > 1 else "added_first", k=k, i=i + 1, j=j + 1, terms=worked, entry=entry)
         asides = [error, *[Say("complete")] * (k == factors.rank)]
         if not self.data.hand_sized:
             return self.compared(said, "add", k, k, A_k, (Say("just_added"), self.painter.part(layer)), asides)
         outer = [factors.sigma[k - 1], block(f"u_{k}", u), block(rf"v_{k}^{{\mathsf T}}", [v])]
-        sums = [block(f"L_{k}", layer, [(i, j)]), ",", block(f"A_{k}", A_k)]
-        return self.worked(
-            said, "add", k, k, A_k, [*outer, "=", *sums] if self.m <= 6 else [*outer, ",", sums[-1]], asides
-        )
+        terms = [*outer, "=", block(f"L_{k}", layer, [(i, j)])] if self.m <= 6 else outer
+        terms += [",", block(f"A_{k}", A_k)] * (self.A.size <= 25)
+        return self.worked(said, "add", k, k, A_k, terms, asides)
 
     def chosen(self, step: Kept) -> Frame:
         k, A_k, settings = step.k, layers(self.factors, 0, step.k), self.settings
@@ -128,7 +134,7 @@ class LowRankReplay(Replay):
             m=self.m,
             n=self.n,
             wanted=float(100 * settings.tolerance),
-            left=step.squared_error,
+            left=self.errors[k],
             sum=self.errors[0],
             error=Lit(percent(step.relative_error)),
             stored=Lit(step.stored),
@@ -143,14 +149,14 @@ class LowRankReplay(Replay):
         missing = self.A - A_k if step.squared_error else 0 * self.A
         if not self.data.hand_sized:
             return self.compared(said, "keep", self.last, k, A_k, (Say("missing"), self.painter.part(missing)), asides)
-        terms = [self.block(f"A_{k}", A_k), ",", self.block(f"A - A_{k}", missing)]
+        terms = [self.block(f"A_{k}", A_k), *[",", self.block(f"A - A_{k}", missing)] * (self.m <= 6)]
         return self.worked(said, "keep", self.last, k, A_k, terms, asides)
 
     def pictures(self, images: Sequence[tuple[Value, Matrix]]) -> Pictures:
         return Pictures(Say("the_picture" if self.painter.photo else "as_picture"), images, self.painter.note)
 
     def pair(self, k: int, A_k: Matrix) -> Pictures:
-        return self.pictures([(Tex("A"), self.original), (Symbol("A", k), self.painter.whole(A_k))])
+        return self.pictures([(Symbol("A", ""), self.original), (Symbol("A", k), self.painter.whole(A_k))])
 
     def worked(
         self, said: Say, at: str, known: int, k: int, A_k: Matrix, terms: Sequence[Value], asides: Sequence[Say]
@@ -233,4 +239,4 @@ def draft(random: Random) -> tuple[drafts.Rows, dict[str, str]]:
 
 
 FRESH = Fresh(draft, lambda replay: not replay.kept.tied and replay.A.all(axis=1).any(), 5)
-LESSON = Lesson(MATRIX_OR_PICTURE, Settings, LowRankReplay, FRESH, most_rows=5_000)
+LESSON = Lesson(MATRIX_OR_PICTURE, Settings, LowRankReplay, FRESH)

@@ -40,8 +40,9 @@ class Painter:
 
 def heat_map(values: Matrix) -> NDArray[np.uint8]:
     """From −1 to 1."""
-    if max(values.shape) > CELLS:
-        values = values[np.ix_(*(np.arange(STRETCHED) * size // STRETCHED for size in values.shape))]
+    longer = max(values.shape)
+    sides = (STRETCHED if longer > CELLS else size * (longer // size) for size in values.shape)  # Roughly square.
+    values = values[np.ix_(*(np.arange(side) * size // side for side, size in zip(sides, values.shape, strict=True)))]
     tint, strength = np.where(values[..., None] > 0, POSITIVE, NEGATIVE), np.abs(values).clip(0, 1)[..., None]
     return (242 + strength * (tint - 242)).round().astype(np.uint8)
 

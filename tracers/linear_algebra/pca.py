@@ -137,7 +137,7 @@ class PcaReplay(Replay):
             case Loaded(loadings):
                 j = int(np.argmax(step.communalities > 0))
                 slots = {"j": j + 1, "value": values[0], "entry": Factor(self.solved.units[0].entries()[j])}
-                squares = total((Tex("@rho^2", rho=Factor(rho, True)) for rho in loadings[j]), 4)
+                squares = total((Tex("{@rho}^2", rho=Factor(rho, True)) for rho in loadings[j]), 4)
                 said = Say(
                     "loaded",
                     variance=self.S[j, j],

@@ -11,14 +11,14 @@ from algorithms.linear_algebra.pca import Boxed, Chosen, Solved, Turned, squared
 from algorithms.linear_algebra.spectrum import as_floats
 from inputs.kinds.points import Points
 from tracers.kit.frame import Backdrop, Plot
-from tracers.kit.geometry import Box, apart, circle
+from tracers.kit.geometry import Box, apart, arrow, circle
 from tracers.kit.marks import Area, Dots, Mark, Stroke
 from tracers.kit.phrases import Say, Symbol, Value
 from tracers.kit.plane import MOST_DOTS, Plane, coordinate
 from tracers.linear_algebra.shapes import ORIGIN, around_unit_circle, line_along, named_arrow
 
 MOST_MOVED = 200  # Points whose projections are drawn.
-MOST_GROUPS, MOST_ARROWS, MOST_BARS = 6, 8, 20
+MOST_GROUPS, MOST_ARROWS, MOST_BARS = 6, 6, 20
 
 
 class Geometry:
@@ -132,15 +132,15 @@ class Geometry:
 
     def loadings(self, names: Sequence[str]) -> Plot:
         tips = np.sqrt(squared_loadings(self.S, self.solved, 2).astype(float)) * np.sign(self.A)
-        backdrop = replace(around_unit_circle("loadings", 1.3), axes=(Symbol("y", 1), Symbol("y", 2)))
-        longest = np.argsort(-np.hypot(*tips.T), kind="stable")[:MOST_ARROWS]
-        heights = spread_out(tips[longest, 1] * 1.2, 0.19)
-        marks = [
-            named_arrow(f"loading-{j}", tips[j], None, int(role), backdrop.box)[0] for role, j in enumerate(longest)
-        ]
-        for role, (j, height) in enumerate(zip(longest, heights, strict=True)):
-            place = [(float(np.clip(tips[j, 0] * 1.38, -1.28, 1.28)), height)]
-            marks.append(Dots(f"name-{j}", place, role, "none", labels=[names[j]]))
+        backdrop = replace(around_unit_circle("loadings", 1), axes=(Symbol("y", 1), Symbol("y", 2)))
+        longest = np.sort(np.argsort(-np.hypot(*tips.T), kind="stable")[:MOST_ARROWS])
+        places = np.column_stack([1.12 * tips[longest, 0], spread_out(1.12 * tips[longest, 1], 0.14)])
+        marks: list[Mark] = []
+        for role, (j, place) in enumerate(zip(longest.tolist(), places, strict=True)):
+            marks += [
+                Stroke(f"loading-{j}", arrow(ORIGIN, tips[j], backdrop.box), role, name=f"{j + 1} {names[j]}"),
+                Dots(f"number-{j}", [place], role, "none", labels=[j + 1]),
+            ]
         return Plot(Say("loading_plot"), backdrop, marks)
 
 

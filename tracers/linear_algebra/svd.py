@@ -350,4 +350,4 @@ def draft(random: Random) -> tuple[drafts.Rows, dict[str, str]]:
             return rows, {}
 
 
-LESSON = Lesson(MATRIX, Settings, SvdReplay, Fresh(draft, lambda replay: replay.factors.rank == 2, 21), most_rows=5_000)
+LESSON = Lesson(MATRIX, Settings, SvdReplay, Fresh(draft, lambda replay: replay.factors.rank == 2, 21))

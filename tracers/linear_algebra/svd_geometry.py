@@ -33,7 +33,7 @@ class Geometry:
         # A longer vector cannot be drawn, so its plane is seen face on, with v₁ or u₁ along the first axis.
         self.V, self.U = (M if M.shape == (2, 2) else np.eye(2) for M in (V, U))
         if len(U) > 2 and not U[2:, : max(min(factors.rank, 2), 1)].round(12).any():
-            self.U = U[:2]
+            self.U = np.pad(U[:2], ((0, 0), (0, 2 - U.shape[1])))
         note = Say("face_on") if (len(U), len(V)) != (2, 2) else None
         self.backdrop = around_unit_circle("geometry", self.sigma[0, 0], note)
         # Beside a long ellipse the unit circle would be a dot.
