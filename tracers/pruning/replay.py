@@ -12,6 +12,7 @@ from algorithms.arithmetic import Number, less
 from algorithms.pruning import walk
 from algorithms.pruning.walk import AsLeaf, AsSubtree, Decided, Finished, Held, Started, errors, occupied, size
 from algorithms.trees.tree import Node
+from tracers.kit.folding import fits
 from tracers.kit.frame import Cell, Columns, Frame, Graph, Panel, Row, State, Table, excerpt
 from tracers.kit.lesson import Outcome, Replay
 from tracers.kit.phrases import Say, Tex, Value
@@ -97,6 +98,9 @@ class PruningReplay(Replay):
 
     def scene(self, step: Any) -> tuple[TreeView, Node]:
         """The tree as it stands, and the step's node in it."""
+        if step is self.trace.steps[-1] and not fits(self.root, lambda node: node.children):
+            root = walk.trimmed(self.root, step.pruned)  # What is left may need no folding.
+            return self.subject.view(root), root
         return self.tree, step.node
 
     def states(self, step: Any, node: Node) -> dict[int, State]:
@@ -174,7 +178,7 @@ class PruningReplay(Replay):
     def phase(self, step: Any) -> Say:
         if isinstance(step, Started | Finished):
             return Say("phase_start" if isinstance(step, Started) else "phase_end")
-        return Say("pruning_phase")
+        return Say("pruning_phase", branch=self.tree.name(step.node.path()[:2][-1]))
 
     @cached_property
     def final(self) -> tuple[TreeView, list[Node], Held | None]:
