@@ -87,6 +87,8 @@ class WeakestLinkReplay(CostReplay):
             self.sequence.append(step.tree)  # A long run keeps only some of these steps, and the plot needs them all.
             yield from ((up, "") for link in step.weakest for up in link.node.path()[:-1])
             yield from ((link.node, Say("g_is", g=readable(link.g))) for link in step.weakest)
+        elif isinstance(step, Listed | Chosen) or (isinstance(step, Validated) and step.tree.k == 0):
+            yield from ((node, "") for node in self.root.walk())  # The last g values belong to smaller trees.
 
     def states(self, step: Step, node: Node) -> dict[int, State]:
         if isinstance(step, Weakest):

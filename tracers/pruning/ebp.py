@@ -260,10 +260,10 @@ class EbpReplay(PruningReplay):
         return self.tree.name(step.node, most)  # A raised branch hangs from its new parent, so its paths are current.
 
     def finish(self) -> Outcome:
-        outcome, end, top = super().finish(), self.trace.steps[-1], self.trace.last(Decided)
+        outcome, end, decisions = super().finish(), self.trace.steps[-1], self.trace.all(Decided)
         answer = {**outcome.answer, "predicted": end.predicted}
-        if top:
-            answer |= {"root_subtree": top.as_subtree, "root_U": top.charge.U}
+        if len(decisions) == 1:  # As in the books' examples.
+            answer |= {"root_subtree": decisions[0].as_subtree, "root_U": decisions[0].charge.U}
         return Outcome(
             "done",
             {**outcome.result, "predicted_errors": end.predicted, "raised": sorted(id + 1 for id in end.grafts)},
