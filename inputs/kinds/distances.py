@@ -17,6 +17,7 @@ from inputs.settings import Choice, setting
 from inputs.table import NO_NUMBER, Column, Row, Table, folded
 
 BLANK = {"", "\\", "/", "*", "×", *NO_NUMBER}
+TITLE_ROWS = 10
 Cells = dict[tuple[int, int], tuple[str, int]]  # By place in the matrix: the text, and its row in the grid.
 
 
@@ -39,14 +40,35 @@ class Sheet:
     row_names: list[str]
     rows: list[Row]
     lines: list[int]
+    unused: Sequence[str] = ()  # Headings of columns that are no part of the matrix.
 
 
 def is_word(cell: str) -> bool:
     return cell.lower() not in BLANK and not is_number(cell)
 
 
+def by_names(grid: Grid, lines: list[int]) -> Sheet | None:
+    """A whole matrix whose rows and columns bear the same names, whatever stands above it and beside it."""
+    for at, line in enumerate(lines[: min(len(lines) - 3, TITLE_ROWS)]):
+        heads, body = [*map(folded, grid[line])], [grid[below] for below in lines[at + 1 :]]
+        for column in range(min(len(heads), *map(len, body))):
+            names = [row[column] for row in body]
+            keys = [*map(folded, names)]
+            if not all(is_word(key) and heads.count(key) == 1 for key in keys) or len({*keys, heads[column]}) <= len(
+                keys
+            ):
+                continue
+            places = [*map(heads.index, keys)]
+            if all(len(row) > max(places) and all(row[j] for j in places) for row in body):
+                unused = [head for j, head in enumerate(grid[line]) if head and j not in (column, *places)]
+                return Sheet(names, names, [tuple(row[j] for j in places) for row in body], lines[at + 1 :], unused)
+    return None
+
+
 def take_apart(grid: Grid, header: str) -> Sheet:
     lines = [line for line, row in enumerate(grid) if any(row)]
+    if header != "no" and len(lines) <= limits.COLUMNS + TITLE_ROWS and (named_matrix := by_names(grid, lines)):
+        return named_matrix
     # A lone word is a title, unless it is the first name of a triangle without its diagonal.
     if len(lines) > 2 and len(grid[lines[0]]) == 1 and is_word(grid[lines[0]][0]):
         second = grid[lines[1]]
@@ -143,6 +165,7 @@ def read_distances(sheet: Sheet, n: int, cells: Cells, decimal: str) -> Distance
     whole = table_of(names, {(j, i): cell for (i, j), cell in cells.items()} | cells, sheet, decimal)
     whole.columns.insert(0, Column("", 0, names, whole.columns[0].lines))
     whole.notes.extend([*typed.notes, Note("distances", count=n), *[Note("mirrored")] * bool((given != given.T).any())])
+    whole.notes.extend([Note("not_distances", columns=list(sheet.unused))] * bool(sheet.unused))
     return Distances(whole, small, names, np.maximum(D, D.T))
 
 

@@ -39,6 +39,9 @@ def read(text, **settings):
         (",B,C,D|A,7,2,9|B,,5,4|C,,,8", "ABCD"),
         ("0,7,2,9|0,0,5,4|0,0,0,8|0,0,0,0", "1234"),
         ("0,7,2,9|7,0,5,4|2,,0,8|9,4,8,0", "1234"),
+        ("Source,survey|Unit,km|town,A,B,C,D|A,0,7,2,9|B,7,0,5,4|C,2,5,0,8|D,9,4,8,0", "ABCD"),
+        ("B,A,D,C,town|7,0,9,2,A|0,7,4,5,B|5,2,8,0,C|4,9,0,8,D", "ABCD"),
+        ("town,A,B,C,D,size|A,0,7,2,9,1|B,7,0,5,4,1|C,2,5,0,8,3|D,9,4,8,0,2", "ABCD"),
     ],
 )
 def test_every_way_of_writing_one_matrix(text, names):
@@ -71,7 +74,7 @@ def test_twenty_rows_are_still_exact():
         ("0|-7,0|2,5,0", "not_a_distance"),
         ("0|7,0|2,five,0", "distance_not_number"),
         ("0,7,2,9|7,0,,4|2,,0,8|9,4,8,0", "distance_missing"),
-        (",B,A,C|A,7,0,2|B,0,7,5|C,5,2,0", "names_out_of_order"),
+        ("B,A,C|A,7,0,2|B,0,7,5|C,5,2,0", "names_out_of_order"),
     ],
 )
 def test_mistakes_are_named(text, key):

@@ -149,3 +149,9 @@ def test_many_ties_follow_the_definition(method, combine):
         p, q = min(combinations(left, 2), key=lambda pair: combine(D[left[pair[0]]][:, left[pair[1]]]))
         assert merge["merge"] == [p, q]
         left[merge["new"]] = left.pop(p) + left.pop(q)
+
+
+@pytest.mark.parametrize("method", LINKAGES)
+def test_only_single_linkage_follows_the_moons(method):
+    moons = [list(range(1, 201, 2)), list(range(2, 201, 2))]  # The generated rows alternate between them.
+    assert (clusters(run("agglomerative", "moons", linkage=method)) == moons) == (method == "single")
