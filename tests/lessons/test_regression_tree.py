@@ -5,9 +5,10 @@ import pytest
 from sklearn.tree import DecisionTreeRegressor
 
 from algorithms.trees.grow import Entered, Scored, Split
+from inputs import limits
 from inputs.errors import InputError
 from tests.lessons.growing import blanks, check_every_split, grown, near, numeric_table
-from tests.support import floats, fractions, result, run, said, steps, windows
+from tests.support import floats, fractions, result, run, said, status, steps, windows
 
 LESSON = "regression-tree"
 # At each node in preorder: its error, then the error of every cut.
@@ -74,6 +75,13 @@ def test_a_large_offset_does_not_hide_the_step():
 def test_a_category_is_cut_as_one_value_against_the_rest(size):
     played = run(LESSON, [["kind", "y"], *(["pqr"[n % 3], (1, 9, 2)[n % 3]] for n in range(size))], max_depth=1)
     assert result(played)["rules"] == [{"if": ["kind = q"], "then": 9}, {"if": ["kind ≠ q"], "then": 1.5}]
+    assert windows(played)[0]["steps"] == len(played.replay.trace.steps)
+
+
+def test_a_run_that_is_stopped_still_shows_its_steps(monkeypatch):
+    monkeypatch.setattr(limits, "RUN_SECONDS", -1)
+    played = run(LESSON, [["x", "y"], *([x, x * x % 97] for x in range(300))])
+    assert status(played) == "stopped"
     assert windows(played)[0]["steps"] == len(played.replay.trace.steps)
 
 

@@ -1,12 +1,10 @@
 """A decision tree as a picture, as rules and as data, for every lesson that grows or prunes one."""
 
-from collections.abc import Callable, Container, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Mapping, Sequence
 from typing import Any
 
 from algorithms.arithmetic import Number, Vector, largest
-from algorithms.trees import grow
 from algorithms.trees.tree import Feature, Node, Test
-from inputs import limits
 from inputs.kinds.cases import Cases
 from inputs.roles import listed
 from tracers.kit.folding import unfolded
@@ -20,12 +18,6 @@ def by_priority(data: Cases, names: str | None) -> list[Feature]:
     """The named features, then the others in the table's order."""
     named = [column.name for column in listed(data.table, names, "priority")]
     return sorted(data.features, key=lambda feature: named.index(feature.name) if feature.name in named else len(named))
-
-
-def within_depth(steps: Iterator[grow.Step]) -> Iterator[grow.Step]:
-    for step in steps:
-        limits.check("levels", step.node.depth, limits.TREE_DEPTH)
-        yield step
 
 
 def threshold_text(value: float) -> str:

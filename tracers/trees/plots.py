@@ -130,7 +130,11 @@ class Cells:
         return "model", round(2 * SHADES * float((node.mean - y.min()) / ((y.max() - y.min()) or 1)))
 
     def caption(self, node: Node) -> str:
-        return f"{node.counts[node.label] / node.counts.sum():.0%}" if self.data.classes else number_text(node.mean)
+        return (
+            f"{node.counts[node.label] / node.counts.sum():.0%}"
+            if self.data.classes
+            else number_text(float(f"{float(node.mean):.3g}"))
+        )
 
     def plot(self, is_split: Callable[[Node], bool], focus: Node | None, trial: Test | None, asking: bool) -> Plot:
         cells, cuts, coarse = self.divided(is_split)

@@ -29,6 +29,8 @@ class Settings(QuerySettings):
 
 
 class RegressionReplay(GrowthReplay):
+    widths = (1, 1)
+
     def __init__(self, data: Cases, settings: Settings) -> None:
         self.min_error = float(settings.min_error)
         super().__init__(data, settings, "squared")

@@ -6,6 +6,7 @@ from fractions import Fraction
 from functools import cached_property
 from itertools import chain, islice
 from math import nan
+from typing import ClassVar
 
 import numpy as np
 
@@ -72,7 +73,7 @@ def read_query(features: Sequence[Feature], values: Sequence[str], gaps: bool) -
 
 
 class GrowthReplay(Replay):
-    widths = (10, 8)
+    widths: ClassVar[Sequence[float]] = (10, 8)
 
     def __init__(
         self, data: Cases, settings: QuerySettings, criterion: Criterion, branches: str = "all", gaps: bool = False

@@ -18,6 +18,11 @@ from tracers.trees.plots import dot_size, thinned
 MOST_STAIRS, MOST_RESIDUALS = 300, 60
 
 
+def complete(node: Node) -> bool:
+    """A run that met its time limit leaves some nodes with only their left child."""
+    return len(node.children) == 2
+
+
 class Staircase:
     def __init__(self, data: Cases, root: Node, query: float | None) -> None:
         assert data.roles.label
@@ -31,7 +36,7 @@ class Staircase:
         for node in root.walk():
             if node.test and (cut := node.test.threshold) is not None:
                 left, right = self.spans[node.id]
-                self.spans |= {node.children[0].id: (left, cut), node.children[1].id: (cut, right)}
+                self.spans |= {child.id: ((left, cut), (cut, right))[child.branch] for child in node.children}
 
     @staticmethod
     def suits(data: Cases) -> bool:
@@ -41,7 +46,7 @@ class Staircase:
         waiting, corners = [self.root], []
         while waiting:
             node = waiting.pop()
-            if node.children and is_split(node):
+            if complete(node) and is_split(node):
                 waiting += reversed(node.children)
             else:
                 corners.append([(x, float(node.mean)) for x in self.spans[node.id]])
@@ -59,7 +64,7 @@ class Staircase:
             left, right = self.spans[focus.id]
             band = Box(left, right, self.box.bottom, self.box.top).corners()
             fitted: Vector = np.full(len(focus.rows), float(focus.mean))
-            split = focus.test if focus.children and is_split(focus) else None
+            split = focus.test if complete(focus) and is_split(focus) else None
             if (test := trial.test if trial else split) and test.threshold is not None:
                 means = trial.means if trial else np.array([child.mean for child in focus.children])
                 low, high = np.asarray(means, dtype=float)

@@ -1,6 +1,7 @@
 """The rows at a node, their groups under a candidate, and the candidates' scores."""
 
 from collections.abc import Container, Sequence
+from itertools import accumulate
 
 import numpy as np
 
@@ -9,10 +10,13 @@ from algorithms.trees.scoring import Scan, Score
 from algorithms.trees.tree import MISSING, Feature, Node
 from inputs import limits
 from inputs.kinds.cases import Cases
+from inputs.table import Column
 from tracers.kit.frame import Cell, Row, State, Table, excerpt, nearby
 from tracers.kit.phrases import Say, Symbol, Tex, Value
 from tracers.kit.trees import answer, members
 from tracers.trees.workings import ENTROPY, Measure, cut_name, filled
+
+PANEL_LETTERS = 48  # A Chinese character counts as two.
 
 
 def used_up(node: Node) -> set[Feature]:
@@ -44,12 +48,27 @@ def data_header(data: Cases, node: Node, features: Sequence[Feature]) -> list[Va
     return ["", data.roles.label.name, *weight, *(feature.name for feature in features)]
 
 
+def that_fit(data: Cases, features: list[Feature], rows: Vector, weighted: bool) -> list[Feature]:
+    """As many of the features as a panel has room for beside the rows' names and labels. Headings wrap."""
+    assert data.roles.label
+
+    def letters(column: Column) -> int:
+        texts = [*column.name.split(), *(column.cells[row] for row in rows)]
+        return 2 + max((len(text) + sum(ord(letter) > 0x2E80 for letter in text) for text in texts), default=0)
+
+    columns = (data.roles.features[data.features.index(feature)] for feature in features)
+    room = PANEL_LETTERS - letters(data.roles.label) - 6 * weighted
+    return features[: max(1, sum(used <= room for used in accumulate(map(letters, columns))))]
+
+
 def rows_at(data: Cases, node: Node, title: Say | None = None) -> Table:
     spent = used_up(node)
-    features = [feature for feature in data.features if feature not in spent][: limits.HAND_COLUMNS]
+    left = [feature for feature in data.features if feature not in spent]
     shown = range(len(node.rows))[: limits.HAND_ROWS if data.hand_sized else 15]
+    features = that_fit(data, left, node.rows[: len(shown)], node.weights is not None)
     rows = [Row(data_cells(data, node, place, features, None)) for place in shown]
-    note = excerpt(len(rows), len(node.rows)) if rows else Say("grow_no_rows")
+    more = Say("grow_more_features") if len(features) < len(left) else None
+    note = Say("grow_notes", rows=excerpt(len(rows), len(node.rows)), features=more) if rows else Say("grow_no_rows")
     return Table(title or Say("grow_rows_here"), data_header(data, node, features), rows, note)
 
 

@@ -83,6 +83,7 @@ def gain_working(score: Score) -> list[Say]:
         terms = entropy_terms(score.counts.sum(axis=0))
         return [
             formula(r"\rho = @known, \quad H(\tilde D) = @terms = @before", known=score.known, terms=terms, **slots),
+            *ENTROPY.groups(score.counts[filled(score)], score.impurities[filled(score)])[:1],
             formula(r"H(\tilde D|A) = @sum = @after", **slots),
             formula(
                 r"g(D, A) = \rho \, (H(\tilde D) - H(\tilde D|A)) = @known \times (@before - @after) = @gain",
