@@ -51,6 +51,12 @@ def is_header(first: Row, body: Sequence[Row]) -> bool:
 def read_links(grid: Grid, reading: LinkReading) -> Links:
     table = find_table(grid, TableReading(reading.header, "point"), is_header)
     columns = [column for column in table.columns if folded(column.name) not in ROW_NUMBER_HEADERS]
+    ends = [column for column in columns if folded(column.name) in SOURCES | TARGETS]
+    others = [column for column in columns if column not in ends]
+    # A column of numbers may be weights, which must not be dropped quietly.
+    if len(ends) == 2 and others and not any(is_number(cell) for column in others for cell in column.cells):
+        table.notes.append(Note("not_links", columns=[column.name for column in others]))
+        columns = ends
     if len(columns) != 2:
         raise InputError("link_columns", count=len(columns))
     if folded(columns[0].name) in TARGETS and folded(columns[1].name) in SOURCES:
@@ -68,6 +74,12 @@ def read_links(grid: Grid, reading: LinkReading) -> Links:
     for cell in dict.fromkeys(cells):
         if spelled.setdefault(key(cell), cell) != cell and table.notes[-1].key != "merged":
             table.notes.append(Note("merged", column=source.name, values=[spelled[key(cell)], cell]))
+    alike = [
+        [spelled[name], text]
+        for dotted, text in spelled.items()
+        if (name := dotted.rstrip(".。")) != dotted and name in spelled
+    ]
+    table.notes.extend(Note("alike_pages", pages=pages) for pages in alike[:1])
     limits.check("nodes", len(spelled), limits.NODES)
     # Sorted, so that the order of the rows does not reorder the matrix.
     keys = sorted(spelled, key=lambda name: (len(name) if name.isdecimal() else 0, name))

@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 from algorithms.pagerank.iteration import ColumnFilled, Iterated, Received, Started
+from inputs.errors import InputError
 from tests.graphs import links, random_graph
 from tests.support import floats, fractions, result, run, said, status, steps
 
@@ -117,3 +118,12 @@ def test_agrees_with_networkx(lesson, method, pages, d):
     graph, grid = random_graph(pages, 2 * pages, seed=pages)
     ours, theirs = result(run(lesson, grid, d=d, method=method)), nx.pagerank(graph, d, max_iter=5000, tol=1e-14)
     assert dict(zip(ours["nodes"], floats(ours["ranks"]), strict=True)) == pytest.approx(theirs, abs=1e-9)
+
+
+def test_remarks_are_left_out_but_weights_are_refused():
+    played = run("pagerank", "from,remark,to\nA,new,B\nB,old,A\nA.,typo,B")
+    assert result(played)["nodes"] == ["A", "A.", "B"]
+    assert {"not_links", "alike_pages"} <= {note.key for note in played.data.table.notes}
+    with pytest.raises(InputError) as raised:
+        run("pagerank", "from,to,weight\nA,B,2\nB,A,1")
+    assert raised.value.key == "link_columns"
