@@ -67,6 +67,11 @@ class Curves:
         return Stroke(id, apart(map(list, zip(starts, ends, strict=True))), role, 1.5)
 
 
+def spread(count: int, size: int) -> Vector:
+    """That many positions, evenly spaced among `size`."""
+    return (2 * np.arange(count) + 1) * size // (2 * count)
+
+
 def settle_degree(asked: int | None, most: int) -> int:
     if asked is not None and asked > most:
         raise InputError("degree_too_high", given=asked, most=most, count=most + 1)

@@ -55,8 +55,7 @@ def held_back(data: Regression, text: str | None) -> Vector:
     """The rows that the setting names, or an evenly spread share of them such as 30%."""
     row_names, n = data.roles.row_names, len(data.y)
     if text and half_width(text).endswith("%"):
-        count = math.ceil(Amount(0, 1, above=True)("test", text) * n)
-        rows = (2 * np.arange(count) + 1) * n // (2 * count)
+        rows = curves.spread(math.ceil(Amount(0, 1, above=True)("test", text) * n), n)
     else:
         listed = names("test", text or "")
         if unknown := [name for name in listed if name not in row_names]:

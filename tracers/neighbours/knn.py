@@ -1,7 +1,6 @@
 """The k-nearest-neighbour lesson."""
 
-import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 from random import Random
@@ -9,7 +8,7 @@ from typing import assert_never
 
 import numpy as np
 
-from algorithms.arithmetic import Matrix, Number, Vector
+from algorithms.arithmetic import Number, Vector
 from algorithms.neighbours.knn import (
     Admitted,
     Mapped,
@@ -20,11 +19,8 @@ from algorithms.neighbours.knn import (
     Step,
     Validated,
     Voted,
-    affordable,
     knn,
-    nearest,
     scaling,
-    winners,
 )
 from algorithms.neighbours.lp import length
 from inputs import drafts
@@ -39,7 +35,7 @@ from tracers.kit.plane import Plane
 from tracers.kit.questions import LONGEST_ANSWER, Fill, Option, Pick, Question
 from tracers.kit.recording import record
 from tracers.neighbours import lp
-from tracers.neighbours.regions import classes_backdrop, regions
+from tracers.neighbours.regions import classes_backdrop, with_regions
 
 
 @dataclass(frozen=True)
@@ -128,16 +124,9 @@ class KnnReplay(Replay):
 
     @cached_property
     def map(self) -> Backdrop:
-        data, units = self.data, self.units.astype(float)
-        Z = data.X.astype(float) / units
-
-        def classify(xy: Matrix) -> Vector:
-            points = np.tile(self.query.astype(float), (len(xy), 1))
-            points[:, data.axes] = xy[:, : len(data.axes)]
-            return winners(data.y[nearest(Z, points / units, self.k, self.p)])[:, -1]
-
-        side = min(max(math.isqrt(min(affordable(Z, self.p), 200_000 // self.k)), 16), 90)
-        return replace(self.backdrop, id="map", marks=[*regions(self.plane, classify, side), *self.backdrop.marks])
+        return with_regions(
+            self.backdrop, self.plane, self.data.y, self.k, self.p, self.units.astype(float), self.query
+        )
 
     def picture(self, step: Step) -> Plot:
         plane, held, star = self.plane, self.order[: self.held(step)], self.plane.project(self.query)

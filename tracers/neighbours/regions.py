@@ -1,11 +1,13 @@
 """Points in several classes, and the regions into which their neighbours' votes divide the plane."""
 
+import math
 from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
 
-from algorithms.arithmetic import Matrix, Vector
+from algorithms.arithmetic import Matrix, Number, Vector
+from algorithms.neighbours.knn import affordable, nearest, winners
 from inputs.kinds.targets import ClassifiedPoints
 from tracers.kit.frame import Backdrop
 from tracers.kit.geometry import Box, apart
@@ -16,6 +18,22 @@ from tracers.kit.plane import Plane
 def classes_backdrop(plane: Plane, data: ClassifiedPoints) -> Backdrop:
     dots = [plane.dots(f"class-{c}", np.flatnonzero(data.y == c), c, name) for c, name in enumerate(data.classes)]
     return replace(plane.backdrop(), marks=dots)
+
+
+def with_regions(
+    ground: Backdrop, plane: Plane, y: Vector, k: int, p: Number, units: Vector, through: Vector
+) -> Backdrop:
+    """Features are divided by their `units`. Those not shown keep their values in the point `through`."""
+    data = plane.data
+    Z = data.X.astype(float) / units
+
+    def classify(xy: Matrix) -> Vector:
+        points = np.tile(through.astype(float), (len(xy), 1))
+        points[:, data.axes] = xy[:, : len(data.axes)]
+        return winners(y[nearest(Z, points / units, k, p)])[:, -1]
+
+    side = min(max(math.isqrt(min(affordable(Z, p), 200_000 // k)), 16), 90)
+    return replace(ground, id="map", marks=[*regions(plane, classify, side), *ground.marks])
 
 
 def regions(plane: Plane, classify: Callable[[Matrix], Vector], side: int) -> list[Area]:
