@@ -25,6 +25,12 @@ class Bags:
         """A value for each entry, added up by text."""
         return np.bincount(self.text, values, self.size)
 
+    def only(self, words: Words) -> "Bags":
+        position = np.full(len(self.vocabulary), -1)
+        position[[self.vocabulary[word] for word in words]] = range(len(words))
+        kept = position[self.word] >= 0
+        return Bags(self.size, vocabulary_of([words]), self.text[kept], position[self.word[kept]], self.count[kept])
+
     def block(self, words: Iterable[int], texts: Iterable[int]) -> Matrix:
         """Part of the term-document matrix, which has a row for each word."""
         rows, columns = np.fromiter(words, np.intp), np.fromiter(texts, np.intp)

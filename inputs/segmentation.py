@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 
 HAN = re.compile("([\u3400-\u9fff\U00020000-\U0003134f]+)")
@@ -28,3 +28,17 @@ def segmenter() -> Callable[[str], list[str]]:
     import rjieba  # Its dictionary takes a tenth of a second to load, and English never needs it.
 
     return rjieba.cut
+
+
+def words_among(text: str, vocabulary: Iterable[str], segment: bool) -> list[str]:
+    """Like words_of, but spelt as in a vocabulary, whose entries stay whole where the text sets them apart."""
+    spelling = {normalised(word): word for word in vocabulary}
+
+    def found(piece: str, separators: Sequence[str]) -> list[str]:
+        if (whole := normalised(piece.strip())) in spelling:
+            return [spelling[whole]]
+        if not separators:
+            return [spelling.get(word, word) for word in words_of(piece, segment)]
+        return [word for part in re.split(separators[0], piece) for word in found(part, separators[1:])]
+
+    return found(text, (r",(?!\d)|[;，；、]", r"\s+"))

@@ -1,5 +1,7 @@
 """Texts, one a row: messages with a class, or plain strings."""
 
+import re
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -28,9 +30,13 @@ class TextReading:
 
 
 @dataclass(frozen=True)
-class MessageReading(TextReading):
-    label: str | None = setting(words)
+class SplitReading(TextReading):
     split: str = setting(Choice("auto", "spaces"), "auto")
+
+
+@dataclass(frozen=True)
+class MessageReading(SplitReading):
+    label: str | None = setting(words)
 
 
 @dataclass(frozen=True, eq=False)
@@ -114,7 +120,10 @@ def read_messages(grid: Grid, reading: MessageReading) -> Messages:
 
 def read_strings(grid: Grid, reading: TextReading) -> Texts:
     table = text_table(grid, reading, labelled=False)
-    strings = texts_in(table, reading, table.columns)
+    # What looks like one letter, or like a space, counts as that.
+    strings = [
+        re.sub(r"\s", " ", unicodedata.normalize("NFC", text)) for text in texts_in(table, reading, table.columns)
+    ]
     if len(strings) < 2:
         raise InputError("one_string")
     longest = max(strings, key=len)

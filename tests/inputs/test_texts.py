@@ -67,7 +67,8 @@ def test_messages_that_cannot_be_used(text, message):
 
 
 @pytest.mark.parametrize(
-    "text", ["a, b\nLass das", 'string\n"a, b"\n\nLass das\n', "text,label\na, b,x\nLass das,y", "1\ta, b\n2\tLass das"]
+    "text",
+    ["a, b\nLass\xa0das", 'string\n"a, b"\n\nLass das\n', "text,label\na, b,x\nLass das,y", "1\ta, b\n2\tLass das"],
 )
 def test_strings_keep_their_commas_spaces_and_case(text):
     assert read(STRINGS, text).texts == ["a, b", "Lass das"]

@@ -1,0 +1,223 @@
+"""The tables and the concept space of the latent semantic indexing lesson."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from algorithms.arithmetic import Matrix, Vector
+from algorithms.bag_of_words import Bags
+from algorithms.linear_algebra.lsi import Concept, Related, Space, word_points
+from inputs.errors import quoted
+from inputs.kinds.documents import Documents
+from tracers.kit.frame import Backdrop, Cell, Plot, Row, State, Table, excerpt
+from tracers.kit.geometry import Box
+from tracers.kit.marks import Dots, Mark, Stroke
+from tracers.kit.phrases import Say, Symbol, Tex, Value
+
+ROWS, COLUMNS, CONCEPTS, POINTS = 15, 9, 3, 200
+PLOT_PIXELS = np.array([290, 290])  # About what the picture gets, for keeping its labels apart.
+
+
+def rounded(value: float, places: int = 2) -> float:
+    return round(float(value), places) + 0.0
+
+
+def signed_bar(value: float, most: float = 1) -> Cell:
+    return Cell(value, role="model" if value >= 0 else "bad", bar=abs(value) / most)
+
+
+def spread_labels(id: str, xy: Matrix, names: Sequence[str], box: Box, role: int) -> Dots:
+    """Each name beside its point, where no earlier one is in the way. A name with no room is left out."""
+    scale, taken = (PLOT_PIXELS / box.size).min(), list[tuple[Vector, Vector]]()
+    places, shown, room = [], [], (PLOT_PIXELS + 30) / 2
+    for point, name in zip((xy - box.centre) * scale, names, strict=True):
+        half = np.array([sum(3.4 if letter.isascii() else 7 for letter in name) + 2, 7])
+        for side in ((1, 0), (0, 1), (0, -1), (-1, 0), (1, 1), (1, -1), (-1, 1), (-1, -1)):
+            centre = point + (half + 7) * side
+            crowded = any((abs(centre - other) < half + size).all() for other, size in taken)
+            covers = (abs((xy - box.centre) * scale - centre) < half + 2).all(axis=1).any()
+            if not crowded and not covers and (abs(centre) + half < room).all():
+                taken.append((centre, half))
+                places.append(centre / scale + box.centre)
+                shown.append(name)
+                break
+    return Dots(id, places, role, "none", labels=shown)
+
+
+class Panels:
+    def __init__(self, data: Documents, counts: Bags, space: Space, query: Vector) -> None:
+        self.data, self.counts, self.space, self.names = data, counts, space, data.names
+        self.words, self.k = list(counts.vocabulary), space.U.shape[1]
+        self.commonest = np.argsort(-np.bincount(counts.word, counts.count, len(self.words)), kind="stable")
+        self.document_xy, self.word_xy, self.query_xy = map(self.flat, (space.Y.T, word_points(space), query[None]))
+        self.drawn_words = self.commonest[:60]
+        everything = np.vstack([[[0, 0]], self.document_xy, self.word_xy[self.drawn_words], self.query_xy])
+        axes = Say("concept_number", i=1), Say("concept_number", i=2) if self.k > 1 else " "
+        note = Say("two_of_k", k=self.k) if self.k > 2 else None
+        self.backdrop = Backdrop("concepts", Box.around(everything), axes, equal=True, note=note)
+
+    def flat(self, points: Matrix) -> Matrix:
+        return np.pad(points, [(0, 0), (0, 1)])[:, :2]
+
+    def some_words(self, wanted: Iterable[int] = ()) -> list[int]:
+        """All of a few words. Of many, those wanted and then the commonest."""
+        if len(self.words) <= ROWS + 1:
+            return list(range(len(self.words)))
+        return list(dict.fromkeys([*wanted, *self.commonest[:ROWS].tolist()]))[:ROWS]
+
+    def some_documents(self) -> range:
+        return range(len(self.names) if len(self.names) <= COLUMNS + 1 else COLUMNS - 1)
+
+    def grid(self, title: Value, words: Sequence[int], entries: Matrix, lit: Matrix, places: int) -> Table:
+        def cell(value: float, is_lit: bool) -> Cell:
+            state: State = "focus" if is_lit else "" if value else "dim"
+            return Cell(rounded(value, places), state)
+
+        rows = [Row([self.words[i], *map(cell, *row)]) for i, *row in zip(words, entries, lit, strict=True)]
+        m, n = len(self.words), len(self.names)
+        note = Say("part_of", m=m, n=n) if entries.shape != (m, n) else None
+        return Table(title, ["", *self.names[: entries.shape[1]]], rows, note)
+
+    def matrix(self, X: Bags, lit: Sequence[int] = (), entry: tuple[int, int] | None = None) -> Table:
+        """Whole rows are lit, or one entry."""
+        words = self.some_words(entry[:1] if entry else lit)
+        entries = X.block(words, self.some_documents())
+        marked = np.isin(words, lit)[:, None] & (entries != 0)
+        if entry:
+            marked[words.index(entry[0]), entry[1]] = True
+        return self.grid(Say("counts" if X is self.counts else "weights"), words, entries, marked, 2)
+
+    def approximation(self) -> Table:
+        """Xₖ, lit where a word that a document lacks has gained a fair weight in it."""
+        words, documents = self.some_words(), self.some_documents()
+        Xk, X = self.space.U[words] @ self.space.Y[:, documents], self.space.X.block(words, documents)
+        return self.grid(Say("approximation", k=self.k), words, Xk, (X == 0) & (Xk > self.space.X.count.mean() / 4), 2)
+
+    def text(self, j: int) -> str:
+        if self.data.texts:
+            return quoted(self.data.texts[j])
+        return quoted(" ".join(self.words[i] for i in self.counts.word[self.counts.text == j][:20]))
+
+    def documents(
+        self, order: Sequence[int] | None = None, scores: Sequence[tuple[Value, Vector]] = (), focus: int = -1
+    ) -> Table:
+        shown = list(range(len(self.names)) if order is None else order)[: 12 if self.data.hand_sized else 7]
+        if focus >= 0 and focus not in shown:
+            shown[-1] = focus
+        rows = [
+            Row(
+                [
+                    self.names[j],
+                    Cell(self.text(j), "wrap"),
+                    *(signed_bar(rounded(values[j], 3)) for _, values in scores),
+                ],
+                "focus" if j == focus else "",
+            )
+            for j in shown
+        ]
+        header = ["", "", *(name for name, _ in scores)]
+        return Table(Say("documents_title"), header, rows, excerpt(len(rows), len(self.names)))
+
+    def singular_values(self, kept: int = 0) -> Table:
+        sigma, whole = self.space.sigma, np.sum(self.space.X.count**2)
+        shares = np.minimum(np.cumsum(sigma**2) / whole, 1)
+        start = max(kept + 1 - ROWS, 0)
+        rows = [
+            Row(
+                [i + 1, Cell(sigma[i], bar=sigma[i] / sigma[0]), *[rounded(shares[i], 3)] * bool(kept)],
+                "dim" if 0 < kept <= i else "",
+            )
+            for i in range(start, min(start + ROWS, len(sigma)))
+        ]
+        header = [Tex("i"), Tex(r"\sigma_i"), *[Say("share_so_far")] * bool(kept)]
+        return Table(Say("singular_values"), header, rows, excerpt(len(rows), min(len(self.words), len(self.names))))
+
+    def concept(self, step: Concept, of_words: bool) -> Table:
+        names, values = (self.words, step.u) if of_words else (self.names, step.v)
+        strongest = np.argsort(-np.abs(values).round(10), kind="stable")[:ROWS]
+        order = strongest[np.argsort(-values[strongest].round(10), kind="stable")]
+        rows = [Row([names[at], signed_bar(values[at], np.abs(values).max())]) for at in order]
+        title = Say("concept_words" if of_words else "concept_documents", i=step.i + 1)
+        return Table(title, ["", Symbol("u" if of_words else "v", step.i + 1)], rows, excerpt(len(rows), len(names)))
+
+    def projection(self, name: Value, x: dict[int, float]) -> Table:
+        """A document or the query, beside Uₖ."""
+        words, concepts = self.some_words(x), range(min(self.k, CONCEPTS))
+        rows = [
+            Row([self.words[i], x.get(i, 0), *self.space.U[i, concepts]], "focus" if i in x else "dim") for i in words
+        ]
+        header = ["", name, *(Symbol("u", i + 1) for i in concepts)]
+        return Table(Say("projection", name=name), header, rows, excerpt(len(words), len(self.words)))
+
+    def basis(self) -> Table:
+        """Uₖ to two places, for a worksheet."""
+        rows = [Row([word, *map(rounded, u)]) for word, u in zip(self.words[:ROWS], self.space.U, strict=False)]
+        return Table(Tex("U_k"), ["", *(Symbol("u", i + 1) for i in range(self.k))], rows)
+
+    def comparisons(self, known: dict[int, float], focus: int, documents: Sequence[int], query: Vector) -> Table:
+        def coordinates(y: Vector) -> list[Value]:
+            return [*y[:CONCEPTS], *["…"] * (self.k > CONCEPTS)]
+
+        rows = [Row([Tex("q"), *coordinates(query), ""], "good")]
+        for j in documents:
+            cosine = signed_bar(known[j]) if j in known else "·"
+            rows.append(Row([self.names[j], *coordinates(self.space.Y[:, j]), cosine], "focus" if j == focus else ""))
+        header = ["", *coordinates(np.array([Symbol("y", i + 1) for i in range(self.k)])), Say("cosine")]
+        return Table(Say("coordinates"), header, rows, excerpt(len(documents), len(self.names)))
+
+    def neighbours(self, step: Related) -> Table:
+        shown = step.order[:ROWS].tolist()
+        if step.stranger is not None and step.stranger not in shown:
+            shown[-1] = step.stranger
+        rows = [
+            Row(
+                [self.words[i], int(step.together[i]), signed_bar(step.cosines[i])],
+                "focus" if i == step.stranger else "",
+            )
+            for i in shown
+        ]
+        header = ["", Say("together"), Say("cosine")]
+        return Table(Say("neighbours", word=self.words[step.word]), header, rows, excerpt(len(rows), len(step.order)))
+
+    def ray(self, id: str, xy: Vector) -> Stroke:
+        """From the origin through a point and out of the picture, since only directions are compared."""
+        far = xy * 3 * self.backdrop.box.size.max() / (np.linalg.norm(xy) or 1)
+        return Stroke(id, [[0, 0], far], "focus" if id == "ray" else "muted", 1.5, True)
+
+    def plot(self, placed: int | None = None, query: bool = False, focus: int | None = None) -> Plot:
+        """The first so many documents, or all of them, among the words."""
+        documents = list(range(min(len(self.names), POINTS)))[:placed]
+        named = list(dict.fromkeys(([] if focus is None else [focus]) + documents[:12]))
+        marks = self.points(list(dict.fromkeys(documents + named)), self.drawn_words.tolist())
+        marks.append(
+            spread_labels("names", self.document_xy[named], [self.names[j] for j in named], self.backdrop.box, 0)
+        )
+        if focus is not None:
+            marks.append(Dots("current", self.document_xy[[focus]], "focus", "ring", 14))
+            marks += [self.ray("towards", self.document_xy[focus])] * query
+        if query:
+            marks += [
+                self.ray("ray", self.query_xy[0]),
+                Dots("query", self.query_xy, "focus", "star", 14, name=Say("query")),
+            ]
+        return Plot(Say("space"), self.backdrop, marks)
+
+    def word_plot(self, pair: Sequence[int]) -> Plot:
+        words = list(dict.fromkeys([*pair, *self.drawn_words.tolist()]))
+        marks = self.points(range(min(len(self.names), POINTS)), words, about_words=True)
+        marks.append(
+            spread_labels("names", self.word_xy[words[:20]], [self.words[i] for i in words[:20]], self.backdrop.box, 1)
+        )
+        marks += [self.ray(id, self.word_xy[i]) for i, id in zip(pair, ("ray", "towards"), strict=False)]
+        return Plot(
+            Say("space"), self.backdrop, [*marks, Dots("current", self.word_xy[list(pair)], "focus", "ring", 14)]
+        )
+
+    def points(self, documents: Sequence[int], words: Sequence[int], about_words: bool = False) -> list[Mark]:
+        """Whichever kind the step is not about is drawn small."""
+        word_names, names = [self.words[i] for i in words], [self.names[j] for j in documents]
+        word_size, size = (8, 4) if about_words else (5, 9)
+        return [
+            Dots("words", self.word_xy[list(words)], 1, size=word_size, hover=word_names, name=Say("words")),
+            Dots("documents", self.document_xy[list(documents)], 0, size=size, hover=names, name=Say("documents")),
+        ]
