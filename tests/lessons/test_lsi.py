@@ -135,3 +135,10 @@ def test_agrees_with_a_dense_svd(weights, size, k):
     placed = np.linalg.norm(Y, axis=0) > 1e-3
     assert answer["cosines"][placed] == pytest.approx(cosine_similarity(Y.T)[1][placed], abs=1e-3)
     windows(played)
+
+
+@pytest.mark.parametrize("scale", ["e-9", "e15"])
+def test_the_scale_of_the_weights_changes_no_cosine(scale):
+    played = run("lsi", f"word,a,b\ncat,3{scale},0\ndog,4{scale},2{scale}", query="dog")
+    assert result(played)["cosines"] == near("4/5 1")
+    windows(played)

@@ -37,7 +37,7 @@ from inputs.settings import Choice, Whole, setting, words
 from tracers.assets import read_words
 from tracers.kit.frame import Columns, Frame, Row
 from tracers.kit.lesson import Fresh, Lesson, Outcome, Replay
-from tracers.kit.phrases import Lit, Say, Symbol, Tex, Value, dot, total
+from tracers.kit.phrases import Factor, Lit, Say, Symbol, Tex, Value, dot, total
 from tracers.kit.questions import Fill, Option, Pick, Question
 from tracers.kit.recording import record
 from tracers.linear_algebra.lsi_panels import CONCEPTS, Panels, rounded
@@ -123,7 +123,7 @@ class LsiReplay(Replay):
                 opposed = Say("opposed", words=self.strongest(-step.u)) if step.u.min() < -0.1 else Say("one_sided")
                 return Frame(said, "svd", tables, [opposed])
             case Truncated():
-                squares = total((Tex("@s^2", s=s) for s in space.sigma[: self.k]), 4)
+                squares = total((Tex("@s^2", s=Factor(s, base=True)) for s in space.sigma[: self.k]), 4)
                 slots = {"squares": squares, "whole": step.squared_norm, "share": Lit(step.share), "error": step.error}
                 asides = [Say("filled_in" if step.error else "nothing_lost"), *[Say("not_unique")] * (not step.unique)]
                 columns: Columns = [[panels.approximation()], [panels.singular_values(self.k)]]
