@@ -7,6 +7,7 @@ import pytest
 from sklearn.linear_model import Perceptron
 
 from algorithms.perceptron.dual import Mistaken, Multiplied, Updated
+from render.typeset import Typesetter
 from tests.support import floats, result, run, said, status, steps
 
 # Margins before the update, the point, then α and b after it.
@@ -41,6 +42,16 @@ def test_both_forms_make_the_same_run_of_the_same_example(example):
     primal, dual = (result(run(lesson, example)) for lesson in ("perceptron", "perceptron-dual"))
     assert dual["updates"] == primal["updates"]
     assert floats([*dual["w"], dual["b"]]) == pytest.approx(floats([*primal["w"], primal["b"]]))
+
+
+def test_both_forms_word_their_decisions_alike():
+    def decisions(lesson):
+        played = run(lesson, "other-order")
+        text = Typesetter("en", played.problem.entry.words).text
+        return [[*map(text, made)] for made in map(played.replay.decision, played.replay.trace.steps) if made]
+
+    assert decisions("perceptron") == decisions("perceptron-dual")
+    assert decisions("perceptron")[-1] == ["k = 11", "x₃: w = (2, 1), b = −5"]
 
 
 def test_no_line_is_drawn_for_a_zero_w():
