@@ -33,7 +33,7 @@ from inputs.kinds.points import LABELLED_POINTS, LabelledPoints
 from inputs.settings import Amount, Choice, Whole, names, setting
 from tracers.kit.frame import Frame, Panel, Row, Table
 from tracers.kit.lesson import Fresh, Lesson, Outcome, Replay
-from tracers.kit.phrases import Factor, Lit, Say, Tex, Value, dot, squared_distance
+from tracers.kit.phrases import Factor, Lit, Say, Tex, Value, dot, joined, squared_distance
 from tracers.kit.questions import LONGEST_ANSWER, Fill, Question, either_or
 from tracers.kit.recording import in_time
 from tracers.support_vectors.kernel_panels import KernelPanels, feature, monomial
@@ -140,7 +140,7 @@ class KernelReplay(Replay):
                 factors = [Tex(r"\times @K", K=Factor(K)) for K in step.kernels[:5]]
                 terms = signed_sum(
                     [(np.sign(a), Tex("@a @K", a=abs(a), K=K)) for a, K in zip(self.weights(), factors, strict=False)],
-                    3,
+                    4,
                 )
                 slots = {"b": Factor(trained.b), "score": Lit(step.score), "mistakes": step.mistakes}
                 said = Say("scored", x=self.name(i), terms=terms, n=len(self.data.X), **slots)
@@ -180,7 +180,10 @@ class KernelReplay(Replay):
                 said = Say("mapped", x=self.name(i), point=self.data.X[i], phi=Lit(self.opening(step.phi)))
                 focus, panel = [i], panels.features(1 if step is self.trace.all(Mapped)[0] else 2)
             case Lifted(coordinates=chosen):
-                axes = [Tex(rf"\phi_{{{k + 1}}} = @phi", phi=feature(expanded.terms[k])) for k in sorted(chosen)]
+                template = r"\phi_{@k} = @phi" + r" \, K(x, 0)" * isinstance(self.kernel, Gaussian)
+                axes = joined(
+                    r", \qquad ", (Tex(template, k=k + 1, phi=feature(expanded.terms[k])) for k in sorted(chosen))
+                )
                 part = None if len(chosen) == expanded.dimension else Say("three_of_many")
                 said = Say("lifted_edge" if step.edge_on else "lifted", axes=axes, part=part)
                 focus, panel = [], panels.lifted(step)
@@ -241,6 +244,8 @@ class KernelReplay(Replay):
 
     def line(self, step: Step) -> Row | None:
         match step:
+            case Expanded():
+                return Row([Tex(r"\dim \phi"), step.dimension or Tex(r"\infty")])
             case Mapped():
                 return Row([Tex(r"\phi(@x)", x=self.name(step.i)), self.opening(step.phi)])
             case ByMap() | OtherMap():
@@ -263,7 +268,7 @@ class KernelReplay(Replay):
     def phase(self, step: Step) -> Say:
         if isinstance(step, Posed | MapStep | ByKernel):
             return Say("phase_map")
-        return Say("gram" if isinstance(step, Tabulated | Spectrum | Refuted) else "phase_machine")
+        return Say("phase_gram" if isinstance(step, Tabulated | Spectrum | Refuted) else "phase_machine")
 
     def finish(self) -> Outcome:
         K, spectrum, trained = self.trace.last(ByKernel).K, self.trace.last(Spectrum), self.trace.last(Trained)
