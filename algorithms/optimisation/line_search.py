@@ -188,6 +188,8 @@ def exact_search(objective: Objective, here: State, p: Vector) -> Number:
 def first_minimum(phi: Line) -> float:
     """Stride out until φ turns upwards, then close in on φ′ = 0 by false position (the Illinois rule)."""
     low, high = phi.origin, None
+    if low.slope >= 0:  # Rounding has left the direction level.
+        return 0.0
     flat, pull_low, pull_high, last_was_low = 1e-10 * abs(low.slope), low.slope, 0.0, None
     # A short first stride, so as not to leap over the nearest valley.
     length = min(1.0, (1 + norm(phi.start.x)) / (4 * norm(phi.p)))

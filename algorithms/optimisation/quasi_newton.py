@@ -43,7 +43,7 @@ def quasi_newton(
         yield Searched(*here.state, p, length)
         yield (there := moved(objective, here, length, p))
         delta, y, previous_G, previous_B = there.x - here.x, there.g - here.g, G, B
-        skipped = bool(y @ delta <= 1e-14 * norm(y) * norm(delta) or y @ G @ y <= 0)
+        skipped = bool(y @ delta <= max(1e-14 * norm(y) * norm(delta), 1e-100) or y @ G @ y <= 0)
         if not skipped:
             G = share * rank_two(G, y, delta) + (1 - share) * bfgs_inverse(G, y, delta)
             B = None if B is None else rank_two(B, delta, y)

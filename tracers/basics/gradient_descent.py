@@ -11,7 +11,7 @@ import numpy as np
 
 from algorithms.optimisation.gradient import Directed, Searched, gradient_descent
 from algorithms.optimisation.iteration import Ended, Moved, Started, gradient_norm, last_move
-from algorithms.optimisation.line_search import exact_search, fixed
+from algorithms.optimisation.line_search import Search, exact_search, fixed
 from algorithms.optimisation.objective import Halt, State, evaluated, norm
 from algorithms.optimisation.stationary import Examined
 from inputs.kinds.formulas import FORMULA, Formula
@@ -49,11 +49,12 @@ class GradientDescentReplay(DescentReplay):
     @cached_property
     def rival(self) -> tuple[Say, list[State]]:
         """The other way to choose the step, from the same start. A fixed step is the shortest exact one, rounded."""
-        search, name = exact_search, Say("rival_exact")
+        search: Search = exact_search
+        name = Say("rival_exact")
         if not self.eta:
             lengths = [move.length for move in self.visited if isinstance(move, Moved) and move.length]
             eta = float(f"{float(min(lengths, default=0.1)):.1g}")
-            search, name = fixed(eta), Say("rival_fixed", eta=eta)  # type: ignore[assignment]
+            search, name = fixed(eta), Say("rival_fixed", eta=eta)
         stop = replace(self.stop, most=min(max(len(self.visited) - 1, 4), RIVAL_MOVES))
         steps = gradient_descent(self.function, self.start.x.astype(float), search, stop)
         return name, [step for step in steps if isinstance(step, Started | Moved)]

@@ -6,7 +6,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
-from itertools import chain, islice
 from typing import Any
 
 import numpy as np
@@ -20,19 +19,17 @@ from algorithms.optimisation.stationary import Examined, examined
 from inputs.settings import Amount, Whole, setting, vector
 from tracers.kit.frame import Backdrop, Frame, Panel, Plot, Row
 from tracers.kit.lesson import Outcome, Replay
-from tracers.kit.marks import Dots, Mark, Stroke
+from tracers.kit.marks import Dots, Mark, Role, Stroke
 from tracers.kit.phrases import Factor, Lit, Say, Tex, Value, dot
 from tracers.kit.questions import Fill, Option, Pick, Question
-from tracers.kit.recording import STEP_BUDGET, record
 from tracers.optimisation.landscape import Landscape, Spot, slice_plot
 from tracers.optimisation.notation import factor, partial, plain, precise, shown, slopes, symbolic, upright, worked
-from tracers.optimisation.progress import exponents, progress_backdrop, sampled
+from tracers.optimisation.progress import exponents, progress_backdrop, record_moves, sampled
 from tracers.optimisation.start import remarks_on_start, starting_state
 
-EVERY_STEP = 120  # A longer run shows its first moves in detail, and then one step for a move.
 PRACTISED = 4  # Later moves only repeat the same sums with longer numbers.
 KINDS = "minimum", "maximum", "saddle"
-Told = tuple[str, Sequence[Say]]  # A pseudocode line, and what is said.
+Told = tuple[str, list[Say]]  # A pseudocode line, and what is said.
 
 
 @dataclass(frozen=True)
@@ -70,9 +67,7 @@ class DescentReplay(Replay):
                     self.visited.append(step)
                 yield step
 
-        run = noted()
-        opening = list(islice(run, (STEP_BUDGET.get() or EVERY_STEP) + 1))
-        self.trace = record(chain(opening, run), len(opening) <= EVERY_STEP, 1000, Moved, Ended | Examined)
+        self.trace = record_moves(noted(), 100, Moved, Ended | Examined)
         self.end: Ended | None = self.trace.last(Ended)
         self.verdict: Examined | None = self.trace.last(Examined)
 
@@ -103,7 +98,7 @@ class DescentReplay(Replay):
             case Examined():
                 at, says = "stop", self.examination(step)
             case _:
-                at, says = self.explain(step)  # type: ignore[assignment]
+                at, says = self.explain(step)
         return Frame(says[0], at, [[self.picture(step)], self.beside(step)], says[1:])
 
     def frame_at(self, index: int) -> Frame:
@@ -212,7 +207,7 @@ class DescentReplay(Replay):
         ]
         if isinstance(step, Examined) and step.limit is not None:
             found = view.at(replace(step, x=step.limit, f=self.function.heights(step.limit.astype(float)[None])[0]))
-            role: Any = "good" if step.kind == "minimum" else "bad"
+            role: Role = "good" if step.kind == "minimum" else "bad"
             marks.append(Dots("limit", found, role, "ring", 22, name=Say(f"descent_kind_{step.kind}")))
         title = Say("descent_contours" if view.flat else "descent_close_up" if first else "descent_curve")
         return Plot(title, view.backdrop, marks)

@@ -17,6 +17,7 @@ from inputs.errors import InputError
 from inputs.kinds.formulas import FORMULA, Formula
 from inputs.settings import Amount, Choice, setting, vector
 from tracers.kit.frame import Frame, Row, Table
+from tracers.kit.frame import State as RowState
 from tracers.kit.lesson import Fresh, Lesson, Outcome, Replay
 from tracers.kit.phrases import Factor, Joined, Lit, Say, Tex, Value, combination, dot, relation
 from tracers.kit.questions import Fill, Option, Pick, Question, either_or
@@ -228,8 +229,8 @@ class LineSearchReplay(Replay):
                 best = getattr(step.section, step.kept)
                 return Row([step.k, best.length, height(best), interval(step.a, step.b)])
             case Tried(probe=probe):
-                state = "good" if step.verdict == "accepted" else ""
-                return Row([step.k, probe.length, height(probe), Say(f"verdict_{step.verdict}")], state)  # type: ignore[arg-type]
+                state: RowState = "good" if step.verdict == "accepted" else ""
+                return Row([step.k, probe.length, height(probe), Say(f"verdict_{step.verdict}")], state)
             case Found(at_end=True):
                 return Row([Say("line_at_end")], "bad")
             case Failed():

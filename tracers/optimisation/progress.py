@@ -1,6 +1,8 @@
-"""A quantity against the number of moves."""
+"""Runs of many like moves: which steps to keep, and a quantity against the number of moves."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import chain, islice
+from typing import Any
 
 import numpy as np
 
@@ -9,8 +11,16 @@ from tracers.kit.frame import Backdrop
 from tracers.kit.geometry import Box
 from tracers.kit.marks import Mark
 from tracers.kit.phrases import Value
+from tracers.kit.recording import STEP_BUDGET, Trace, in_time, record
 
 OPENING, LATER = 60, 90
+EVERY_STEP = 120
+
+
+def record_moves(steps: Iterator[Any], most: int, moves: Any, closing: Any) -> Trace:
+    """A short run whole. Of a longer one, the first moves in detail, and then up to `most` as one step each."""
+    opening = list(islice(in_time(steps), (STEP_BUDGET.get() or EVERY_STEP) + 1))
+    return record(chain(opening, steps), len(opening) <= EVERY_STEP, 100_000 // most, moves, closing)
 
 
 def sampled(count: int) -> list[int]:
