@@ -20,6 +20,7 @@ LARGEST, SMALLEST = 1e18, 1e-100
 LINK_CHARACTERS = 4_000
 LINK_BYTES = 100_000  # Once unpacked.
 SEEDS = 500
+PAGES = 200  # Of a handout or an animation.
 RUN_SECONDS = 10
 
 HAND_ROWS, HAND_COLUMNS = 30, 8

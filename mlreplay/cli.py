@@ -11,6 +11,7 @@ from inputs.errors import InputError
 from mlreplay import commands
 from mlreplay.serve import serve
 from render.documents.text import printable
+from render.exports.formats import FORMATS
 from render.typeset import Typesetter
 from tracers.assets import LANGUAGES
 
@@ -35,6 +36,12 @@ def parser() -> argparse.ArgumentParser:
     run = with_problem(command("run", commands.run_lesson, "print a worked solution"))
     for printing in (listing, run):
         printing.add_argument("--json", action="store_true", help="print JSON")
+    export = with_problem(command("export", commands.export_run, "save a run as a page, a document or a picture"))
+    export.add_argument("--to", type=Path, required=True, metavar="FILE", help=f"ending in .{', .'.join(FORMATS)}")
+    export.add_argument("--steps", "--step", metavar="LIST", help="for pictures and tables, such as 3 or 1,4-6,last")
+    site = command("site", commands.write_site, "write the course as static pages, in both languages")
+    site.add_argument("folder", type=Path, metavar="FOLDER")
+    site.add_argument("--lesson", action="append", type=str.lower, metavar="ID", help="only this; may be repeated")
     sheet = command("worksheet", commands.make_worksheets, "write fresh problems, and their key beside them")
     sheet.add_argument("lesson", metavar="LESSON", type=str.lower)
     seeds = sheet.add_mutually_exclusive_group(required=True)

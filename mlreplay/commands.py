@@ -10,9 +10,12 @@ from inputs.class_list import Student, students_of
 from inputs.errors import InputError, quoted
 from inputs.files import read_file
 from inputs.numbers import half_width
+from render.bundle import in_decimals
 from render.documents.outline import worked_solution
 from render.documents.text import as_text, printable
 from render.documents.worksheets import worksheets
+from render.exports.formats import export, format_of
+from render.exports.site import site
 from render.facts import as_data
 from render.typeset import Typesetter
 from tracers.catalog import catalog, find_lesson
@@ -45,15 +48,29 @@ def run_lesson(options: Namespace) -> None:
     if options.json:
         print(json.dumps(as_data(run), ensure_ascii=False))
     else:
-        typesetter = Typesetter(options.lang, run.problem.entry.words)
+        typesetter = Typesetter(options.lang, run.problem.entry.words, in_decimals(run.problem))
         print(as_text(worked_solution(run, typesetter), typesetter))
+
+
+def export_run(options: Namespace) -> None:
+    form = format_of(options.to.name)
+    write(options.to, export(solve(problem_of(options)), form, options.steps, show_progress))
+    print(printable(str(options.to)))
+
+
+def write_site(options: Namespace) -> None:
+    wanted = {find_lesson(id).id for id in options.lesson or catalog()}
+    for path, content in site([id for id in catalog() if id in wanted], show_progress):
+        write(options.folder / path, content)
+    print(printable(str(options.folder / "index.html")))
 
 
 def make_worksheets(options: Namespace) -> None:
     students = [*map(Student, options.seed)] if options.seed else students_of(read_file(contents(options.class_list)))
     sheets, key = worksheets(find_lesson(options.lesson), options.lang, students, options.to.name, show_progress)
-    write(options.to, sheets.encode(errors="replace"))
-    write(options.to.with_stem(f"{options.to.stem}-key"), key.encode(errors="replace"))
+    for path, text in ((options.to, sheets), (options.to.with_stem(f"{options.to.stem}-key"), key)):
+        write(path, text.encode(errors="replace"))
+        print(printable(str(path)))
 
 
 def problem_of(options: Namespace) -> Problem:
@@ -89,7 +106,6 @@ def write(path: Path, content: bytes) -> None:
         path.write_bytes(content)
     except OSError:
         raise InputError("unwritable_file", text=str(path)) from None
-    print(printable(str(path)))
 
 
 def show_progress(share: float) -> None:

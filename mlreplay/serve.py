@@ -9,14 +9,14 @@ from inputs.errors import InputError
 from mlreplay import COURSE
 
 FIRST_PORT = 8501
+EVERYWHERE = {"0.0.0.0": "127.0.0.1", "::": "::1"}  # With the address to use on this machine.
 
 
 def serve(host: str, port: int | None, open_browser: bool) -> None:
     from streamlit.web import cli  # Not at the top: the other commands should not pay for it.
 
     port = free_port(host, range(port, port + 1) if port else range(FIRST_PORT, FIRST_PORT + 100))
-    local = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
-    threading.Thread(target=announce, args=(local, port, open_browser), daemon=True).start()
+    threading.Thread(target=announce, args=(host, port, open_browser), daemon=True).start()
     cli.main(["run", str(COURSE / "app.py"), f"--server.address={host}", f"--server.port={port}"], "mlreplay")
 
 
@@ -32,13 +32,32 @@ def free_port(host: str, candidates: range) -> int:
 
 def announce(host: str, port: int, open_browser: bool) -> None:
     """Give the address once it answers."""
+    local = EVERYWHERE.get(host, host)
     while True:
         try:
-            socket.create_connection((host, port), timeout=1).close()
+            socket.create_connection((local, port), timeout=1).close()
             break
         except OSError:
             time.sleep(0.1)
-    address = f"http://{f'[{host}]' if ':' in host else host}:{port}"
-    print(f"ML Replay: {address}  (Ctrl+C to stop)", flush=True)
+    print(f"ML Replay: {url(local, port)}  (Ctrl+C to stop)", flush=True)
+    for name, address in own_addresses() if host in EVERYWHERE else ():
+        print(f"For students / 学生访问: {url(address, port)}  ({name})", flush=True)
     if open_browser:
-        webbrowser.open(address)
+        webbrowser.open(url(local, port))
+
+
+def url(host: str, port: int) -> str:
+    return f"http://{f'[{host}]' if ':' in host else host}:{port}"
+
+
+def own_addresses() -> list[tuple[str, str]]:
+    """Each network interface that is up, with its address. Nothing is contacted."""
+    import psutil
+
+    up = {name for name, state in psutil.net_if_stats().items() if state.isup}
+    return [
+        (name, entry.address)
+        for name, entries in psutil.net_if_addrs().items()
+        for entry in entries
+        if name in up and entry.family == socket.AF_INET and not entry.address.startswith(("127.", "169.254."))
+    ]

@@ -9,9 +9,7 @@ from typing import Any
 import streamlit as st
 
 from pages.server import static_folder
-from tracers.assets import ASSETS, LANGUAGES
-
-LANGUAGE_NAMES = {"zh": "中文", "en": "EN"}
+from tracers.assets import ASSETS, LANGUAGE_NAMES, LANGUAGES
 
 
 def language() -> str:
@@ -41,9 +39,24 @@ def heading(title: str) -> None:
     st.html(f'<h1 class="mlr-title">{html.escape(title)}</h1>', width="stretch")
 
 
+def keep(page: str, state: Any) -> None:
+    st.session_state.page = page, state
+
+
+def kept(page: str, make: Callable[[], Any]) -> Any:
+    """A page's state lasts until the learner goes to another page, so that each visit starts from its link."""
+    if st.session_state.get("page", (None,))[0] != page:
+        keep(page, make())
+    return st.session_state.page[1]
+
+
+def ignore() -> None:
+    """The component reports only those events that have a callback."""
+
+
 def top_of_page(title: str) -> None:
-    """For pages other than lessons."""
-    st.session_state.pop("desk", None)  # So that the next lesson opens from its link.
+    """For pages without a player."""
+    keep(title, None)
     with st.container(horizontal=True, vertical_alignment="center", key="heading"):
         heading(title)
         language_switch()

@@ -118,6 +118,11 @@ class Desk:
         else:
             self.load(grid, self.problem().texts(), keep_place=True)
 
+    def speak(self, language: str) -> None:
+        if language != self.language:
+            self.language = language
+            self.refresh()
+
     def refresh(self, keep_place: bool = True) -> None:
         self.revision, self.complaint = next(REVISIONS), None
         if not keep_place:

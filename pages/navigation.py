@@ -5,6 +5,7 @@ from functools import partial
 import streamlit as st
 
 from pages import chrome
+from pages.compare import compare_page
 from pages.home import home_page
 from pages.lesson import lesson_page
 from pages.worksheets import worksheets_page
@@ -16,14 +17,15 @@ from tracers.catalog import catalog
 def main() -> None:
     language = chrome.language()
     st.set_page_config(page_icon=(ASSETS / "icon.svg").read_text(), layout="wide", initial_sidebar_state=200)
-    lessons: dict[str, st.Page] = {}
+    pages: dict[str, st.Page] = {}
     say = Typesetter(language).word
-    home = st.Page(partial(home_page, lessons), title=say("home"), default=True)
-    chapters = {"": [home, st.Page(worksheets_page, title=say("worksheets"), url_path="worksheets")]}
+    home = st.Page(partial(home_page, pages), title=say("home"), default=True)
+    pages["compare"] = st.Page(compare_page, title=say("compare"), url_path="compare")
+    chapters = {"": [home, pages["compare"], st.Page(worksheets_page, title=say("worksheets"), url_path="worksheets")]}
     for entry in catalog().values():
         title, chapter = entry.words["title"][language], read_words("words/course")["chapters"][entry.words["chapter"]]
-        lessons[entry.id] = st.Page(partial(lesson_page, entry, lessons), title=title, url_path=entry.id)
-        chapters.setdefault(chapter[language], []).append(lessons[entry.id])
+        pages[entry.id] = st.Page(partial(lesson_page, entry, pages), title=title, url_path=entry.id)
+        chapters.setdefault(chapter[language], []).append(pages[entry.id])
     page = st.navigation(chapters, expanded=True)
     st.html(chrome.page_style())
     page.run()

@@ -8,7 +8,9 @@ from collections import OrderedDict
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
 
-from render.bundle import Bundle
+from render.bundle import Bundle, Windows
+from render.compared import ComparisonBundle
+from tracers.comparison import Comparison
 from tracers.solve import Problem, solve
 
 SECRET = secrets.token_bytes(32)  # Without it nobody can work out the key of another learner's run.
@@ -21,7 +23,7 @@ SMALL_WORKERS, LARGE_WORKERS = ThreadPoolExecutor(16), ThreadPoolExecutor(2)
 @dataclass(frozen=True)
 class Played:
     key: str
-    bundle: Bundle
+    bundle: Windows
     opening: bytes
     windows: dict[int, bytes] = field(default_factory=dict)
 
@@ -44,9 +46,10 @@ class Runs:
         self.running: dict[str, Future[Played]] = {}
         self.finished: OrderedDict[str, Played] = OrderedDict()
 
-    def start(self, problem: Problem) -> Future[Played]:
+    def start(self, problem: Problem | Comparison) -> Future[Played]:
         key = hmac.new(SECRET, ascii(problem).encode(), "sha256").hexdigest()[:32]
-        workers = LARGE_WORKERS if sum(map(len, problem.grid)) > LARGE_CELLS else SMALL_WORKERS
+        grid = (problem if isinstance(problem, Problem) else problem.problems[0]).grid
+        workers = LARGE_WORKERS if sum(map(len, grid)) > LARGE_CELLS else SMALL_WORKERS
         future: Future[Played] = Future()
         if played := self.find(key):
             future.set_result(played)
@@ -62,9 +65,9 @@ class Runs:
                 self.finished.move_to_end(key)
             return self.finished.get(key)
 
-    def play(self, key: str, problem: Problem) -> Played:
+    def play(self, key: str, problem: Problem | Comparison) -> Played:
         try:
-            bundle = Bundle(solve(problem))
+            bundle = Bundle(solve(problem)) if isinstance(problem, Problem) else ComparisonBundle(problem)
             played = Played(key, bundle, bundle.opening())
             with self.lock:
                 self.finished[key] = played

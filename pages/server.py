@@ -3,10 +3,9 @@
 import gc
 import gzip
 import hashlib
-import json
 import sys
 import threading
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from functools import cache, partial
 from importlib.metadata import version
@@ -21,21 +20,12 @@ from starlette.routing import Route
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from pages.runs import RUNS
-from render import palette
-from tracers.assets import ASSETS, package_file
+from render.player_files import FILES, OWN_FILES
+from tracers.assets import package_file
 from tracers.catalog import catalog
 
 PREFIX = "_mlreplay"
 MEDIA_TYPES = {"js": "text/javascript", "css": "text/css", "ttf": "font/ttf"}
-OWN_FILES: dict[str, Callable[[], bytes]] = {
-    **{path.name: path.read_bytes for path in sorted((ASSETS / "player").iterdir())},
-    "palette.js": lambda: f"export default {json.dumps(palette.PALETTE)};".encode(),
-    "palette.css": lambda: palette.stylesheet().encode(),
-}
-FILES = OWN_FILES | {
-    "plotly.js": package_file("plotly", "package_data/plotly.min.js").read_bytes,
-    "math.ttf": package_file("ziamath", "fonts/STIXTwoMath-Regular.ttf").read_bytes,
-}
 
 
 @cache

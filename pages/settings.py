@@ -1,26 +1,36 @@
 """A widget for each declared setting."""
 
 from collections.abc import Mapping
+from typing import Protocol
 
 import streamlit as st
 
 from inputs.settings import Choice, Declared
-from pages.desk import Desk
 from render.typeset import Typesetter
 from tracers.assets import Words
 
 
-def setting_widgets(desk: Desk, settings: Mapping[str, Declared], labels: Words, typesetter: Typesetter) -> None:
+class Holder(Protocol):
+    @property
+    def revision(self) -> int: ...
+
+    def text(self, name: str) -> str: ...
+
+    def set(self, name: str, text: str) -> None: ...
+
+
+def setting_widgets(
+    holder: Holder, settings: Mapping[str, Declared], labels: Words, typesetter: Typesetter, group: str = "setting"
+) -> None:
     for name, declared in settings.items():
-        setting_widget(desk, name, declared, labels[name], typesetter)
+        setting_widget(holder, name, declared, labels[name], typesetter.language, f"{group}-{name}-{holder.revision}")
 
 
-def setting_widget(desk: Desk, name: str, declared: Declared, words: Words, typesetter: Typesetter) -> None:
-    language, key, text = desk.language, f"setting-{name}-{desk.revision}", desk.text(name)
-    label = f"{words[language]} `{name}`"
+def setting_widget(holder: Holder, name: str, declared: Declared, words: Words, language: str, key: str) -> None:
+    text, label = holder.text(name), f"{words[language]} `{name}`"
 
     def change() -> None:
-        desk.set(name, st.session_state[key] or "")
+        holder.set(name, st.session_state[key] or "")
 
     if isinstance(declared.parse, Choice):
         options = declared.parse.options

@@ -1,6 +1,8 @@
 """A run as the player reads it: a head, and windows of frames."""
 
 import re
+from abc import ABC, abstractmethod
+from collections.abc import Callable
 from typing import Any
 
 from render import tables
@@ -9,55 +11,89 @@ from render.frames import Packer, encoded
 from render.shell import notes, shell
 from render.typeset import Typesetter
 from tracers.kit.frame import Plot
-from tracers.solve import Run
+from tracers.solve import Problem, Run
 
 WINDOW = 32
 FIRST_WINDOW = 4  # Of a run that somebody is waiting for.
 WHOLE_RUN = 64  # An untouched example up to this long comes in one piece.
 
 
-class Bundle:
-    def __init__(self, run: Run) -> None:
-        self.run = run
-        self.typesetter = Typesetter(run.problem.language, run.problem.entry.words)
-        self.count = len(run.replay.trace.steps)
+def in_decimals(problem: Problem) -> bool:
+    """Answer in the form that the question was put in."""
+    typed = " ".join([*(cell for row in problem.grid[:50] for cell in row), *problem.texts().values()])
+    return bool(re.search(r"\d\.\d", typed))
+
+
+class Windows(ABC):
+    """Frames that are built a window at a time. `run` is the first of those that they show."""
+
+    def __init__(self, run: Run, count: int) -> None:
+        self.run, self.count, self.language = run, count, run.problem.language
         untouched = run.problem.example is not None and not run.problem.changes and run.data.hand_sized
-        first = WHOLE_RUN if untouched and self.count <= WHOLE_RUN else FIRST_WINDOW
-        self.starts = [0, *range(first, self.count, WINDOW)]
+        first = WHOLE_RUN if untouched and count <= WHOLE_RUN else FIRST_WINDOW
+        self.starts = [0, *range(first, count, WINDOW)]
+
+    @abstractmethod
+    def shell(self) -> str: ...
+
+    @abstractmethod
+    def contents(self, steps: range) -> dict[str, Any]: ...
+
+    def head(self, windows: list[dict[str, Any]]) -> str:
+        head = {
+            "steps": self.count,
+            "starts": self.starts,
+            "prefetch": self.run.data.hand_sized and self.count <= 15 * WINDOW,
+            "language": self.language,
+            "decimals": in_decimals(self.run.problem),
+            "shell": self.shell(),
+            "offline": Typesetter(self.language).word("offline"),
+            "windows": windows,
+        }
+        return encoded(head)
+
+    def steps(self, number: int) -> range:
+        return range(*[*self.starts, self.count][number : number + 2])
+
+    def opening(self) -> bytes:
+        """The head and the first window."""
+        return self.head([self.contents(self.steps(0))]).encode()
+
+    def window(self, number: int) -> bytes:
+        return encoded(self.contents(self.steps(number))).encode()
+
+    def whole(self, progress: Callable[[float], object] = float) -> str:
+        windows = []
+        for number in range(len(self.starts)):
+            windows.append(self.contents(self.steps(number)))
+            progress((number + 1) / len(self.starts))
+        for window in windows[:-1]:  # The last one has them all.
+            window.pop("lines", None)
+        return self.head(windows)
+
+
+class Bundle(Windows):
+    def __init__(self, run: Run) -> None:
+        super().__init__(run, len(run.replay.trace.steps))
+        self.typesetter = Typesetter(run.problem.language, run.problem.entry.words)
         self.lines: dict[int, str] = {}
         opening = run.replay.frame_at(0).columns
         self.opening_backdrops = {
             panel.backdrop.id for column in opening for panel in column if isinstance(panel, Plot)
         }
 
-    def opening(self) -> bytes:
-        """The head and the first window."""
-        problem = self.run.problem
-        typed = " ".join([*(cell for row in problem.grid[:50] for cell in row), *problem.texts().values()])
-        head = {
-            "steps": self.count,
-            "starts": self.starts,
-            "prefetch": self.run.data.hand_sized and self.count <= 15 * WINDOW,
-            "language": problem.language,
-            "decimals": bool(re.search(r"\d\.\d", typed)),  # Answer in the form that the question was put in.
-            "shell": shell(self.run, self.typesetter) + notes(problem.lesson, problem.language),
-            "offline": self.typesetter.word("offline"),
-        }
-        return encoded(head | {"window": self.contents(0)}).encode()
+    def shell(self) -> str:
+        return shell(self.run, self.typesetter) + notes(self.run.problem.lesson, self.language)
 
-    def window(self, number: int) -> bytes:
-        return encoded(self.contents(number)).encode()
-
-    def contents(self, number: int) -> dict[str, Any]:
-        start, end = [*self.starts, self.count][number : number + 2]
+    def contents(self, steps: range) -> dict[str, Any]:
         packer, replay = Packer(self.typesetter), self.run.replay
-        frames = [packer.frame(replay.frame_at(index), replay.question_at(index + 1)) for index in range(start, end)]
+        frames = [packer.frame(replay.frame_at(index), replay.question_at(index + 1)) for index in steps]
         return {
             "frames": frames,
             "pool": list(packer.pool),
-            "backdrops": packer.packed_backdrops(self.opening_backdrops if number else set()),
+            "backdrops": packer.packed_backdrops(self.opening_backdrops if steps.start else set()),
             # All lines so far, so that a jump to this window needs no other.
-            "lines": [[index + 1, line] for index in range(end) if (line := self.line(index))],
+            "lines": [[index + 1, line] for index in range(steps.stop) if (line := self.line(index))],
         }
 
     def line(self, index: int) -> str:

@@ -65,38 +65,48 @@ class Drawing:
             id = self.hidden_under[id]
         return id
 
+    def centre(self, id: int) -> Point:
+        x, y = self.layout.centres[self.anchor(id)]
+        return x, y + self.headroom(id) / 2
+
+    def captions(self, vertex: Vertex) -> list[tuple[Value, float, str]]:
+        """Its lines of text, each with how far below the centre it is, and its style."""
+        middle, top = (len(vertex.lines) - 1) / 2, -(self.boxes[vertex.id][1] + LINE) / 2 - 1
+        lines = [(line, LINE * (n - middle), "detail" if n else "name") for n, line in enumerate(vertex.lines)]
+        return [*lines, (self.branches[vertex.id], top, "label")] if vertex.id in self.branches else lines
+
+    def curve(self, edge: Edge) -> list[Point]:
+        """A start, then the control points of cubic Bézier segments."""
+        if not self.graph.tree:
+            return self.layout.splines[edge.source, edge.target]
+        (x, y), (to_x, to_y) = self.layout.centres[edge.source], self.layout.centres[edge.target]
+        y += (self.boxes[edge.source][1] + self.headroom(edge.source)) / 2
+        to_y -= (self.boxes[edge.target][1] + self.headroom(edge.target)) / 2
+        return [(x, y), (x, to_y - 4), (to_x, y + 4), (to_x, to_y)]
+
+    def middle(self, edge: Edge) -> Point:
+        curve = self.curve(edge)
+        before, after = curve[(len(curve) - 1) // 2], curve[len(curve) // 2]
+        return (before[0] + after[0]) / 2, (before[1] + after[1]) / 2
+
     def vertex(self, vertex: Vertex) -> str:
-        (x, y), (width, height) = self.layout.centres[self.anchor(vertex.id)], self.boxes[vertex.id]
+        (x, y), (width, height) = self.centre(vertex.id), self.boxes[vertex.id]
         tone = "" if vertex.role is None else f" toned tone-{colour(vertex.role)}"
-        place = f"transform:translate({x}px,{y + self.headroom(vertex.id) / 2}px);--scale:{vertex.scale:.2f}"
+        place = f"transform:translate({x:g}px,{y:g}px);--scale:{vertex.scale:.2f}"
         if self.graph.tree:
             body = f'<rect x="{-width / 2:g}" y="{-height / 2:g}" width="{width:g}" height="{height:g}" rx="6"/>'
         else:
             body = f'<circle class="slot" r="{DIAMETER / 2:g}"/><circle r="{DIAMETER / 2:g}"/>'
-        for number, line in enumerate(vertex.lines):
-            body += self.text(line, 0, LINE * (number - (len(vertex.lines) - 1) / 2), "detail" if number else "name")
-        if vertex.id in self.branches:
-            body += self.text(self.branches[vertex.id], 0, -(height + LINE) / 2 - 1, "label")
+        body += "".join(self.text(value, 0, below, style) for value, below, style in self.captions(vertex))
         return f'<g data-key="{vertex.id}" class="vertex {vertex.state}{tone}" style="{place}">{body}</g>'
 
     def edge(self, edge: Edge) -> str:
-        if self.graph.tree:
-            (x, y), (to_x, to_y) = self.layout.centres[edge.source], self.layout.centres[edge.target]
-            y += (self.boxes[edge.source][1] + self.headroom(edge.source)) / 2
-            to_y -= (self.boxes[edge.target][1] + self.headroom(edge.target)) / 2
-            body = f'<path d="M{x} {y:g}C{x} {to_y - 4:g} {to_x} {y + 4:g} {to_x} {to_y:g}"/>'
-        else:
-            body = self.link(self.layout.splines[edge.source, edge.target], edge.label)
+        curve = self.curve(edge)
+        start, *rest = (f"{x:g} {y:g}" for x, y in curve)
+        body = f'<path d="M{start}C{" ".join(rest)}"/>'
+        if not self.graph.tree:
+            (x, y), (before_x, before_y) = curve[-1], curve[-2]
+            angle = math.degrees(math.atan2(y - before_y, x - before_x))
+            body += f'<polygon points="-1,-4 9,0 -1,4" transform="translate({x} {y}) rotate({angle:.0f})"/>'
+            body += "" if edge.label is None else self.text(edge.label, *self.middle(edge), "label")
         return f'<g data-key="{edge.source}-{edge.target}" class="edge {edge.state}">{body}</g>'
-
-    def link(self, spline: list[Point], label: Value) -> str:
-        (x, y), (before_x, before_y) = spline[-1], spline[-2]
-        angle = math.degrees(math.atan2(y - before_y, x - before_x))
-        curve = "M{} {}C".format(*spline[0]) + " ".join(f"{a} {b}" for a, b in spline[1:])
-        body = (
-            f'<path d="{curve}"/><polygon points="-1,-4 9,0 -1,4" transform="translate({x} {y}) rotate({angle:.0f})"/>'
-        )
-        if label is None:
-            return body
-        before, after = spline[(len(spline) - 1) // 2], spline[len(spline) // 2]
-        return body + self.text(label, (before[0] + after[0]) / 2, (before[1] + after[1]) / 2, "label")

@@ -12,10 +12,12 @@ from tracers.solve import Problem, solve
 
 
 @cache
-def home_bundle(language: str) -> bytes:
+def home_bundle(language: str, addresses: tuple[tuple[str, str], ...] = ()) -> bytes:
+    """`addresses` gives the lessons to list, with their links. Without it, all are listed as the app serves them."""
+    links = dict(addresses) or {id: f"{id}?lang={language}" for id in catalog()}
     course, typesetter = read_words("words/course"), Typesetter(language)
     cards, posters = [], {}
-    for chapter, entries in groupby(catalog().values(), lambda entry: entry.words["chapter"]):
+    for chapter, entries in groupby((catalog()[id] for id in links), lambda entry: entry.words["chapter"]):
         for entry in entries:
             words, poster = entry.words, entry.words["poster"]
             run = solve(Problem(entry.id, language, poster["example"]))
@@ -24,7 +26,7 @@ def home_bundle(language: str) -> bytes:
             panel = packer.panel(run.replay.frame_at(index).columns[poster.get("column", 0)][0])
             posters[entry.id] = {"panel": panel, "pool": list(packer.pool), "backdrops": packer.packed_backdrops(set())}
             cards.append(
-                f'<a class="card" href="{entry.id}?lang={language}" data-lesson="{entry.id}">'
+                f'<a class="card" href="{links[entry.id]}" data-lesson="{entry.id}">'
                 f'<div class="poster" inert></div><small>{course["chapters"][chapter][language]}</small>'
                 f"<h3>{words['title'][language]}</h3><p>{typesetter.prose(words['summary'][language])}</p></a>"
             )

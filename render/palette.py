@@ -38,4 +38,6 @@ def class_shape(role: Role) -> tuple[str, str]:
 
 def stylesheet() -> str:
     variables = "".join(f"--{name}:light-dark({light},{dark});" for name, (light, dark) in PALETTE.items())
-    return f".mlr{{{variables}}}" + "".join(f".mlr .tone-{name}{{--tone:var(--{name})}}" for name in PALETTE)
+    return f".mlr,.standalone{{{variables}}}" + "".join(
+        f".mlr .tone-{name}{{--tone:var(--{name})}}" for name in PALETTE
+    )

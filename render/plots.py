@@ -85,17 +85,18 @@ def backdrop(ground: Backdrop, typesetter: Typesetter) -> dict[str, Any]:
         "dragmode": False,
     }
     data = [trace(mark, box, typesetter) for mark in ground.marks]
-    return {"data": data, "layout": layout, "editable": ground.editable}
+    return {"data": data, "layout": layout, "editable": ground.editable, "level": ground.level}
+
+
+def legend_key(mark: Mark) -> str:
+    if isinstance(mark, Stroke):
+        return "╌" if mark.dashed else "━"
+    return "▨" if isinstance(mark, Area) else shape(mark)[1]
 
 
 def legend(marks: Sequence[Mark], typesetter: Typesetter) -> str:
-    def key(mark: Mark) -> str:
-        if isinstance(mark, Stroke):
-            return "╌" if mark.dashed else "━"
-        return "▨" if isinstance(mark, Area) else shape(mark)[1]
-
     return " ".join(
-        f'<span class="key"><span class="tone-{colour(mark.role)}">{key(mark)}</span> '
+        f'<span class="key"><span class="tone-{colour(mark.role)}">{legend_key(mark)}</span> '
         f"{typesetter.html(mark.name)}</span>"
         for mark in marks
         if mark.name is not None

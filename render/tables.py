@@ -31,21 +31,23 @@ def table(panel: Table, typesetter: Typesetter) -> list[str]:
     return [f"<table><thead><tr>{header}</tr></thead><tbody>", *rows, "</tbody></table>"]
 
 
+def block_cells(matrix: Block) -> list[list[Value]]:
+    def marked(value: Value, place: tuple[int, int]) -> Value:
+        return Cell(value, "focus") if place in matrix.lit else Cell(value, "dim") if place in matrix.dim else value
+
+    return [[marked(value, (i, j)) for j, value in enumerate(entries)] for i, entries in enumerate(matrix.entries)]
+
+
 def block(matrix: Block, typesetter: Typesetter) -> list[str]:
     def names(values: Value) -> str:
         return "".join(cell(value, typesetter, "th") for value in values)
 
     corner = "<th></th>" if matrix.row_names else ""
     head = f"<thead><tr>{corner}{names(matrix.column_names)}</tr></thead>" if matrix.column_names else ""
-    rows = []
-    for i, entries in enumerate(matrix.entries):
-        states = (
-            "focus" if (i, j) in matrix.lit else "dim" if (i, j) in matrix.dim else "" for j in range(len(entries))
-        )
-        cells = (Cell(value, state) if state else value for value, state in zip(entries, states, strict=True))  # type: ignore[arg-type]
-        rows.append(
-            f"<tr>{names(matrix.row_names[i : i + 1])}{''.join(cell(value, typesetter) for value in cells)}</tr>"
-        )
+    rows = [
+        f"<tr>{names(matrix.row_names[i : i + 1])}{''.join(cell(value, typesetter) for value in cells)}</tr>"
+        for i, cells in enumerate(block_cells(matrix))
+    ]
     return [f'<table class="matrix"><caption>{typesetter.html(matrix.name)}</caption>{head}<tbody>', *rows, "</table>"]
 
 

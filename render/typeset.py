@@ -39,8 +39,9 @@ def shortened(vector: Value) -> list[Value]:
 
 
 class Typesetter:
-    def __init__(self, language: str, lesson_words: Words | None = None) -> None:
+    def __init__(self, language: str, lesson_words: Words | None = None, decimals: bool = False) -> None:
         self.language = language
+        self.decimals = decimals  # For documents, which have no switch.
         self.says = ChainMap((lesson_words or {}).get("say", {}), shared_words())
         self.comma = "、" if language == "zh" else ", "
 
@@ -75,6 +76,7 @@ class Typesetter:
         return either(html.escape(self.text(value)), html.escape(self.text(value, decimals=True)))
 
     def text(self, value: Value, decimals: bool = False) -> str:
+        decimals |= self.decimals
         if isinstance(value, SCALARS):
             return spelled(value, decimals, latex=False)  # type: ignore[arg-type]
         match value:

@@ -62,7 +62,7 @@ def windows(played):
     """The head, and every window of frames, as the player receives them."""
     bundle = Bundle(played)
     head = json.loads(bundle.opening())
-    return head, [head["window"], *(json.loads(bundle.window(n)) for n in range(1, len(bundle.starts)))]
+    return head, [*head["windows"], *(json.loads(bundle.window(n)) for n in range(1, len(bundle.starts)))]
 
 
 def documents(played):

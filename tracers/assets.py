@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import Any
 
 ASSETS = Path(__file__).parent.parent / "assets"
-LANGUAGES = ("zh", "en")
+LANGUAGE_NAMES = {"zh": "中文", "en": "EN"}
+LANGUAGES = tuple(LANGUAGE_NAMES)
 Words = dict[str, Any]
 
 

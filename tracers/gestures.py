@@ -39,6 +39,8 @@ def tools(run: Run) -> list[str]:
 def apply_gesture(run: Run, gesture: Mapping[str, Any]) -> Change:
     """`gesture` holds a tool, where it began and ended and, on a plot, the size of a pixel in data units."""
     data, grid, tool = run.data, run.problem.grid, gesture["tool"]
+    if tool == "level" and gesture["setting"] in run.problem.entry.settings:
+        return Change(setting=(gesture["setting"], tidy(max(gesture["to"][1], 0), abs(gesture["pixel"][1]) / 3)))
     if isinstance(data, Links):
         return Change(edits.toggle_link(grid, data, gesture["from"], gesture["to"]))
     if not isinstance(data, Points):

@@ -17,7 +17,7 @@ export function joined(pieces, pool) {
 
 // Scrolls a panel, and never the page.
 export function reveal(panel, target) {
-  const top = target ? target.offsetTop + target.offsetHeight / 2 - panel.clientHeight / 2 : 0;
+  const top = target ? (target.closest("tr") ?? target).offsetTop + target.offsetHeight / 2 - panel.clientHeight / 2 : 0;
   panel.scrollTop = Math.max(top, 0);
 }
 

@@ -5,9 +5,9 @@ export class Frames {
   constructor(bundle, url) {
     this.url = url;
     this.starts = bundle.starts;
-    this.windows = [bundle.window];
+    this.windows = bundle.windows;
     this.requests = [];
-    this.backdrops = { ...bundle.window.backdrops };
+    this.backdrops = Object.assign({}, ...bundle.windows.map((window) => window.backdrops));
   }
 
   windowOf(step) {
@@ -18,7 +18,7 @@ export class Frames {
   at(step) {
     const number = this.windowOf(step);
     const window = this.windows[number];
-    return window ? { ...window, frame: window.frames[step - 1 - this.starts[number]] } : null;
+    return window ? { lines: this.windows.at(-1).lines, ...window, frame: window.frames[step - 1 - this.starts[number]] } : null;
   }
 
   async load(number) {

@@ -5,6 +5,7 @@ const DRAG_PIXELS = 4;
 
 // `chosen.tool` outlives the picture, so that several points can be added in a row.
 export function enableEditing(view, toolbar, chosen, report) {
+  if (view.plot?.backdrop.level) return watchLevel(view, report);
   const tools = view.caption.appendChild(toolbar.content.firstChild.cloneNode(true));
   const mark = () => {
     for (const button of tools.children) button.ariaPressed = button.dataset.tool === chosen.tool;
@@ -41,6 +42,15 @@ function watchPlot({ body, plot }, chosen, report, usual) {
     down.preventDefault(); // Or Plotly would take over the drag.
   };
   body.addEventListener("pointerdown", press, true);
+}
+
+function watchLevel({ body, plot }, report) {
+  const press = (event) => {
+    const { at, pixel } = plot.locate(event);
+    if (!body.closest("[data-mode]")) report({ tool: "level", setting: plot.backdrop.level, to: at, pixel });
+  };
+  body.classList.add("levelled");
+  body.onclick = press;
 }
 
 function watchGraph({ body }, chosen, report) {

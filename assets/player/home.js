@@ -23,7 +23,7 @@ export function showHome(host, { page, posters, language }, open) {
   for (const card of root.querySelectorAll(".card")) {
     observer.observe(card);
     card.onclick = (event) => {
-      if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+      if (!open || event.ctrlKey || event.metaKey || event.shiftKey) return;
       event.preventDefault(); // A full page load would forget the learner's data.
       open(card.dataset.lesson);
     };

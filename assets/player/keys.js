@@ -7,14 +7,17 @@ const ACTIONS = {
   End: "last",
   " ": "play",
 };
+// What clickers and slide shows use besides.
+const PRESENTING = { ArrowUp: "back", ArrowDown: "next", Escape: "present", b: "blank", B: "blank", ".": "blank", F5: "stay" };
 // Places where these keys already mean something.
-const TYPING = "textarea, input:not([type=range], [type=checkbox]), [contenteditable], canvas, [role=tab], [role=listbox]";
-const PRESSABLE = "summary, select, input[type=checkbox], button:not(.controls button, .line)";
+const TYPING = "textarea, input:not([type=range], [type=checkbox]), [contenteditable], canvas, [role=tab], [role=listbox], [role=dialog]";
+const PRESSABLE = "summary, select, input[type=checkbox], button:not(.controls button, .bar button, .line)";
 
-export function listenForKeys(act, signal) {
+export function listenForKeys(act, presenter, signal) {
   const onKey = (event) => {
-    const action = ACTIONS[event.key];
-    if (!action || event.altKey || event.ctrlKey || event.metaKey || event.target.closest?.(TYPING)) return;
+    const action = ACTIONS[event.key] ?? (presenter.on && PRESENTING[event.key]);
+    const typing = event.target.closest?.(TYPING) && !(presenter.on && event.key.startsWith("Page"));
+    if (!action || event.altKey || event.ctrlKey || event.metaKey || typing) return;
     if (action === "play" && event.target.closest?.(PRESSABLE)) return;
     event.preventDefault();
     event.stopPropagation();

@@ -1,10 +1,12 @@
 // Shows the frames that Python built, one step at a time. It holds no algorithm.
-import { element, fill, joined, reveal } from "./dom.js";
+import { element, fill, joined } from "./dom.js";
 import { Frames } from "./frames.js";
 import { enableEditing } from "./gestures.js";
 import { listenForKeys, releaseKeys } from "./keys.js";
 import { loadPlotly } from "./plot.js";
 import { Practice } from "./practice.js";
+import { Presenter } from "./presenter.js";
+import { Side } from "./side.js";
 import { Stage } from "./stage.js";
 
 const STEP_MS = 2400;
@@ -22,7 +24,8 @@ export class Player {
     this.speed = 1;
     this.chosen = {};
     this.closing = new AbortController();
-    listenForKeys((action) => this.act(action), this.closing.signal);
+    this.presenter = new Presenter(this.root, () => this.practise(false), this.closing.signal);
+    listenForKeys((action) => this.act(action), this.presenter, this.closing.signal);
     this.root.onclick = ({ target }) => this.click(target);
     this.root.oninput = ({ target }) => {
       if (target.type === "range") this.seek(+target.value);
@@ -37,7 +40,7 @@ export class Player {
   async open(options, readBundle, send) {
     const before = this.options;
     Object.assign(this, { options, send });
-    if (before?.frames === options.frames && before.place === options.place) return this.go(this.step);
+    if (before && before.frames === options.frames && before.place === options.place) return this.go(this.step);
     const bundle = readBundle();
     if (before && before.place !== options.place) this.step = 1;
     else if (this.step > 1 && this.step === this.steps) this.step = bundle.steps;
@@ -52,7 +55,7 @@ export class Player {
     if (frames.abandoned) return;
     const sameRun = before?.place === options.place && before.problem === options.problem;
     this.build(bundle);
-    this.practise(this.practising, sameRun ? this.practice : null);
+    this.practise(this.practising && Boolean(this.side), sameRun ? this.practice : null);
     releaseKeys();
     if (bundle.prefetch) await frames.prefetch(bundle.starts.keys());
     if (!frames.abandoned) this.root.toggleAttribute("data-whole", bundle.starts.every((_, i) => frames.windows[i]));
@@ -67,23 +70,24 @@ export class Player {
     root.dataset.steps = this.steps;
     root.querySelectorAll("details").forEach((details, i) => (details.open = opened[i] ?? details.open));
     root.classList.toggle("decimals", this.decimals ?? bundle.decimals);
-    const parts = ["said", "formulas", "count", "lines", "solution", "code", "told"];
+    const parts = ["said", "formulas", "count", "told"];
     this.parts = Object.fromEntries(parts.map((name) => [name, root.querySelector(`.${name}`)]));
     this.parts.range = root.querySelector("[type=range]");
     root.querySelector("[data-speed]").value = this.speed;
     const report = (gesture) => this.send("gesture", gesture);
     const editing = (view) => enableEditing(view, root.querySelector(".toolbar"), this.chosen, report);
-    this.stage = new Stage(root.querySelector(".stage"), editing);
+    this.stage = new Stage(root.querySelector(".stage"), this.options.editable ? editing : null);
+    this.side = root.querySelector(".side") && new Side(root.querySelector(".side"));
+    this.presenter.apply();
     Object.assign(this, { offline: bundle.offline, shown: null, ready: true });
   }
 
   click(target) {
-    const { act, go, tab } = target.closest("[data-act], [data-go], [data-tab]")?.dataset ?? {};
+    const { act, go, tab, hide } = target.closest("[data-act], [data-go], [data-tab], [data-hide]")?.dataset ?? {};
     if (act) this.act(act);
     if (go) this.seek(+go);
-    if (!tab) return;
-    for (const pane of this.root.querySelectorAll("[data-pane]")) pane.hidden = pane.dataset.pane !== tab;
-    for (const button of this.root.querySelectorAll("[data-tab]")) button.ariaPressed = button.dataset.tab === tab;
+    if (tab) this.side.turnTo(tab);
+    if (hide) this.presenter.toggle(hide);
   }
 
   act(action) {
@@ -96,22 +100,27 @@ export class Player {
       play: () => (this.timer ? this.pause() : this.play(step === steps ? 1 : step + 1)),
       decimals: () => (this.decimals = this.root.classList.toggle("decimals")),
       practise: () => this.practise(!this.practising),
+      ask: () => this.practise(!this.practising),
+      present: () => this.presenter.turn(!this.presenter.on),
+      blank: () => this.root.classList.toggle("blank"),
+      compare: () => this.send("compare", step),
+      export: () => this.send("export", step),
       again: () => this.practise(true),
       reveal: () => practice.reveal(),
       finish: () => practice.show(step, null, true),
       fresh: () => this.send("fresh", Date.now()),
     };
-    if (this.ready) actions[action]();
+    if (this.ready) actions[action]?.();
   }
 
-  // Starts from the first step, unless `earlier` is the same run's practice in the other language.
+  // Starts from the first step, unless presenting, or unless `earlier` is the same run's practice in the other language.
   practise(on, earlier) {
     this.pause();
-    Object.assign(this, { practising: on, practice: on ? new Practice(this) : null, shown: null });
+    Object.assign(this, { practising: on, practice: on ? new Practice(this, this.presenter.on) : null, shown: null });
     if (on && earlier) Object.assign(this.practice, { reached: earlier.reached, results: earlier.results });
-    this.root.querySelector("[data-act=practise]").ariaPressed = on;
+    for (const button of this.root.querySelectorAll("[data-act=practise], [data-act=ask]")) button.ariaPressed = on;
     delete this.root.dataset.mode;
-    this.go(on && !earlier ? 1 : this.step);
+    this.go(on && !earlier && !this.presenter.on ? 1 : this.step);
   }
 
   play(step) {
@@ -180,29 +189,19 @@ export class Player {
     fill(parts.formulas, joined(frame.formulas, pool));
     parts.count.textContent = `${step} / ${this.steps}`;
     parts.range.value = step;
-    for (const line of parts.code.children) line.classList.toggle("focus", line.dataset.line === frame.at);
-    this.drawSolution(window.lines);
+    this.side?.show(window.lines, step, frame.at);
     const scrollPanels = this.stage.show({ ...window, frame }, this.frames.backdrops, glide, this.practising);
     // Last, because each of these makes the browser lay the page out.
     scrollPanels();
-    reveal(parts.code, parts.code.querySelector(".focus"));
-    parts.solution.scrollTop = parts.solution.scrollHeight;
+    this.side?.scroll();
     parts.told.scrollTop = 0;
     Object.assign(this, { shown: step, drawnAt: now });
     this.root.dataset.step = step;
   }
 
-  drawSolution(lines) {
-    const list = this.parts.lines;
-    const count = lines.findLastIndex(([step]) => step <= this.step) + 1;
-    list.querySelector(".current")?.removeAttribute("class");
-    while (list.children.length > count) list.lastChild.remove();
-    list.insertAdjacentHTML("beforeend", lines.slice(list.children.length, count).map(([, markup]) => markup).join(""));
-    list.lastChild?.classList.add("current");
-  }
-
   writeAddress() {
-    const query = `?${new URLSearchParams({ ...this.options.address, ...(this.practising ? { practice: 1 } : { step: this.step }) })}`;
+    const place = this.practising && !this.presenter.on ? { practice: 1 } : { step: this.step };
+    const query = `?${new URLSearchParams({ ...this.options.address, ...place, ...(this.presenter.on && { present: 1 }) })}`;
     if (this.addressTimer || location.search === query || this.closing.signal.aborted) return;
     history.replaceState(history.state, "", query);
     this.addressTimer = setTimeout(() => {

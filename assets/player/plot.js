@@ -10,6 +10,7 @@ let loading;
 
 export function loadPlotly() {
   loading ??= new Promise((resolve, reject) => {
+    if (window.Plotly) return resolve(); // An exported page brings its own.
     const script = Object.assign(document.createElement("script"), { src: new URL("plotly.js", import.meta.url) });
     script.onload = resolve;
     script.onerror = reject;
@@ -126,11 +127,12 @@ export class PlotView {
 
   // A pointer's position, and the size of one pixel, in the data's units.
   locate(event) {
-    const { left, top } = this.body.getBoundingClientRect();
+    const { left, top, width } = this.body.getBoundingClientRect();
+    const zoom = width / this.body.offsetWidth;
     const { l, r, t, b } = this.margin;
     const [[x0, x1], [y0, y1]] = [this.lower.layout.xaxis.range, this.lower.layout.yaxis.range];
     const pixel = [(x1 - x0) / (this.size.width - l - r), (y1 - y0) / (this.size.height - t - b)];
-    return { at: [x0 + (event.clientX - left - l) * pixel[0], y1 - (event.clientY - top - t) * pixel[1]], pixel };
+    return { at: [x0 + ((event.clientX - left) / zoom - l) * pixel[0], y1 - ((event.clientY - top) / zoom - t) * pixel[1]], pixel };
   }
 
   close() {

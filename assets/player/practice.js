@@ -5,9 +5,10 @@ import { fits, numbers, verdict } from "./marking.js";
 const REACH_PIXELS = 26;
 
 export class Practice {
-  constructor(player) {
-    this.player = player;
-    this.reached = 1; // Every question before this step has been answered.
+  // Before a `room`, there is no score, and the next click shows the answer.
+  constructor(player, room) {
+    Object.assign(this, { player, room });
+    this.reached = room ? player.step : 1; // Every question before this step has been answered.
     this.results = new Map(); // By the step that a question reveals.
     this.asking = null;
     this.summing = false;
@@ -21,6 +22,7 @@ export class Practice {
   // Goes towards `target`, and stops to ask the first open question on the way.
   async approach(target) {
     const { frames, steps } = this.player;
+    if (this.room && this.asking && target === this.reached + 1) return this.reveal();
     const trip = (this.trip = {});
     while (this.reached < Math.min(target, steps)) {
       if (!frames.at(this.reached)) await frames.prefetch([frames.windowOf(this.reached)]);
@@ -29,7 +31,7 @@ export class Practice {
       if (!window || window.frame.question) return this.show(this.reached, window?.frame.question, false);
       this.reached += 1;
     }
-    this.show(target, null, target > steps);
+    this.show(target, null, target > steps && !this.room);
   }
 
   show(step, asking, summing) {
@@ -45,13 +47,13 @@ export class Practice {
     const result = this.results.get(step);
     this.player.root.dataset.mode = asking ? "asking" : this.summing ? "summary" : "working";
     fill(parts.verdict, result?.said ?? "");
-    parts.verdict.className = result?.right ? "good" : "bad";
+    parts.verdict.className = result?.right || this.room ? "good" : "bad";
     if (this.summing) this.summarise();
     if (!asking) return frame;
     parts.fields.innerHTML = asking.form;
     parts.tolerance.hidden = Boolean(asking.points);
     this.tell(this.results.has(step + 1) ? asking.hint : "");
-    parts.fields.querySelector("input, button").focus({ preventScroll: true });
+    if (!this.room) parts.fields.querySelector("input, button").focus({ preventScroll: true });
     return { ...frame, ...asking, at: null };
   }
 

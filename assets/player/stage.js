@@ -13,7 +13,7 @@ export class PanelView {
     if (panel.kind === "plot") this.plot = new PlotView(this.body, backdrops[panel.backdrop], bare);
     else if (panel.kind === "graph") this.graph = new GraphView(this.body);
     else this.body.tabIndex = 0;
-    this.editable = panel.editable || this.plot?.backdrop.editable;
+    this.editable = panel.editable || this.plot?.backdrop.editable || this.plot?.backdrop.level;
   }
 
   // Returns whether a table changed, and so may need scrolling to its lit row.
@@ -36,7 +36,7 @@ export class Stage {
 
   show({ frame, frames, pool }, backdrops, glide, unspoilt) {
     const columns = frame.columns.map((panels, c) => {
-      const column = this.root.children[c] ?? element("div", "column", this.root);
+      const column = this.root.children[c];
       const views = panels.map((panel, r) => this.view(panel, `${c}/${r}`, backdrops, frames, pool));
       const figures = views.map((view) => view.figure);
       if (figures.length !== column.children.length || figures.some((figure, r) => figure !== column.children[r])) {
@@ -46,7 +46,7 @@ export class Stage {
     });
     // Only now, since a plot measures the room that the other panels leave it.
     const changed = columns.flatMap((views, c) => views.filter((view, r) => view.show(frame.columns[c][r], pool, glide, unspoilt)));
-    return () => changed.forEach(({ body }) => reveal(body, body.querySelector("tr.focus")));
+    return () => changed.forEach(({ body }) => reveal(body, body.querySelector("tr.focus, .decisions .focus")));
   }
 
   view(panel, place, backdrops, frames, pool) {
@@ -55,7 +55,7 @@ export class Stage {
       const view = new PanelView(panel, backdrops);
       const later = frames.flatMap((frame) => frame.columns.flat()).filter((other) => other.backdrop === key);
       view.plot?.reserve(new Set(later.flatMap((other) => other.pieces.map((piece) => pool[piece]))));
-      if (view.editable) this.onEditable(view);
+      if (view.editable) this.onEditable?.(view);
       this.views.set(key, view);
     }
     return this.views.get(key);

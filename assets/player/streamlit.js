@@ -2,13 +2,10 @@
 import { showHome } from "./home.js";
 import { Player } from "./player.js";
 
-const styles = Promise.all(
-  ["player.css", "panels.css", "practice.css", "reading.css", "palette.css"].map((name) => {
-    const link = Object.assign(document.createElement("link"), { rel: "stylesheet", href: new URL(name, import.meta.url) });
-    document.head.append(link);
-    return new Promise((resolve) => (link.onload = link.onerror = resolve));
-  }),
-);
+const styles = new Promise((resolve) => {
+  const link = { rel: "stylesheet", href: new URL("player.css", import.meta.url), onload: resolve, onerror: resolve };
+  document.head.append(Object.assign(document.createElement("link"), link));
+});
 
 export async function mount({ data, parentElement: host, setTriggerValue: send }) {
   const text = new TextDecoder().decode(data);

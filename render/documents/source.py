@@ -49,5 +49,5 @@ class Source(ABC):
 
     def formula(self, value: Value) -> str:
         texts: list[str] = []
-        latex = re.sub(r"\\textcolor\{red\}", "", self.typesetter.latex(value, False, texts))
+        latex = re.sub(r"\\textcolor\{red\}", "", self.typesetter.latex(value, self.typesetter.decimals, texts))
         return restored(latex, texts, self.escaped_in_formula).strip()

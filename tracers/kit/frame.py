@@ -25,6 +25,7 @@ class Backdrop:
     equal: bool = False
     editable: bool = False  # Whether its points are the learner's rows.
     note: Value = None
+    level: str = ""  # The setting that a click sets to its height.
 
 
 @dataclass(frozen=True)

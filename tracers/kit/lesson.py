@@ -79,6 +79,10 @@ class Replay(ABC):
         step = self.trace.steps[index]
         return None if isinstance(step, Stopped | WentToFloats) else self.question(step)
 
+    def decision_at(self, index: int) -> tuple[Value, Value] | None:
+        step = self.trace.steps[index]
+        return None if isinstance(step, Stopped | WentToFloats) else self.decision(step)
+
     def phase_at(self, index: int) -> Say:
         step = self.trace.steps[index]
         return self.phase_at(index - 1) if isinstance(step, Stopped | WentToFloats) else self.phase(step)

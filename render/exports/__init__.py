@@ -1,0 +1,1 @@
+"""A run as a file, and the whole course as a folder."""

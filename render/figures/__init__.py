@@ -1,0 +1,1 @@
+"""A frame as a matplotlib figure. Only exports import this package."""
