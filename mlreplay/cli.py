@@ -9,7 +9,6 @@ from pathlib import Path
 
 from inputs.errors import InputError
 from mlreplay import commands
-from mlreplay.serve import serve
 from render.documents.text import printable
 from render.exports.formats import FORMATS
 from render.typeset import Typesetter
@@ -23,7 +22,8 @@ def parser() -> argparse.ArgumentParser:
     top.add_argument("--port", type=port, metavar="N", help="default: 8501, or the next free one")
     top.add_argument("--host", default="127.0.0.1", metavar="H", help="default: this machine only")
     top.add_argument("--no-browser", action="store_true", help="do not open a browser")
-    top.set_defaults(lang=system_language(), act=lambda given: serve(given.host, given.port, not given.no_browser))
+    top.add_argument("--base-path", default="", metavar="PATH", help="serve under this path, for a reverse proxy")
+    top.set_defaults(lang=system_language(), act=commands.serve_app)
     subcommands = top.add_subparsers(metavar="COMMAND")
 
     def command(name: str, act: Callable[[argparse.Namespace], None], help: str) -> argparse.ArgumentParser:

@@ -10,6 +10,7 @@ from inputs.class_list import Student, students_of
 from inputs.errors import InputError, quoted
 from inputs.files import read_file
 from inputs.numbers import half_width
+from mlreplay.serve import serve
 from render.bundle import in_decimals
 from render.documents.outline import worked_solution
 from render.documents.text import as_text, printable
@@ -21,6 +22,10 @@ from render.typeset import Typesetter
 from tracers.catalog import catalog, find_lesson
 from tracers.fresh import fresh_run
 from tracers.solve import Problem, known_settings, solve
+
+
+def serve_app(options: Namespace) -> None:
+    serve(options.host, options.port, not options.no_browser, options.base_path.strip("/"))
 
 
 def list_lessons(options: Namespace) -> None:

@@ -12,12 +12,13 @@ FIRST_PORT = 8501
 EVERYWHERE = {"0.0.0.0": "127.0.0.1", "::": "::1"}  # With the address to use on this machine.
 
 
-def serve(host: str, port: int | None, open_browser: bool) -> None:
+def serve(host: str, port: int | None, open_browser: bool, path: str) -> None:
     from streamlit.web import cli  # Not at the top: the other commands should not pay for it.
 
     port = free_port(host, range(port, port + 1) if port else range(FIRST_PORT, FIRST_PORT + 100))
-    threading.Thread(target=announce, args=(host, port, open_browser), daemon=True).start()
-    cli.main(["run", str(COURSE / "app.py"), f"--server.address={host}", f"--server.port={port}"], "mlreplay")
+    threading.Thread(target=announce, args=(host, port, open_browser, path), daemon=True).start()
+    options = [f"--server.address={host}", f"--server.port={port}", f"--server.baseUrlPath={path}"]
+    cli.main(["run", str(COURSE / "app.py"), *options], "mlreplay")
 
 
 def free_port(host: str, candidates: range) -> int:
@@ -30,8 +31,12 @@ def free_port(host: str, candidates: range) -> int:
     raise InputError("cannot_listen", host=host, port=candidates[0])
 
 
-def announce(host: str, port: int, open_browser: bool) -> None:
+def announce(host: str, port: int, open_browser: bool, path: str = "") -> None:
     """Give the address once it answers."""
+
+    def url(name: str) -> str:
+        return f"http://{f'[{name}]' if ':' in name else name}:{port}{f'/{path}/' if path else ''}"
+
     local = EVERYWHERE.get(host, host)
     while True:
         try:
@@ -39,15 +44,11 @@ def announce(host: str, port: int, open_browser: bool) -> None:
             break
         except OSError:
             time.sleep(0.1)
-    print(f"ML Replay: {url(local, port)}  (Ctrl+C to stop)", flush=True)
+    print(f"ML Replay: {url(local)}  (Ctrl+C to stop)", flush=True)
     for name, address in own_addresses() if host in EVERYWHERE else ():
-        print(f"For students / 学生访问: {url(address, port)}  ({name})", flush=True)
+        print(f"For students / 学生访问: {url(address)}  ({name})", flush=True)
     if open_browser:
-        webbrowser.open(url(local, port))
-
-
-def url(host: str, port: int) -> str:
-    return f"http://{f'[{host}]' if ':' in host else host}:{port}"
+        webbrowser.open(url(local))
 
 
 def own_addresses() -> list[tuple[str, str]]:

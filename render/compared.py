@@ -44,8 +44,8 @@ class ComparisonBundle(Windows):
             own, *others = (each.texts().get(name, declared.default) for each in [problem, *peers])
             if isinstance(declared.parse, Choice) and len(set(others)) > 1:
                 parts.append(entry.labels[name]["options"][declared.parse(name, own)][self.language])
-            elif own and len(set(others)) > 1:
-                parts.append(f"{name} = {own}")
+            elif len(set(others)) > 1:
+                parts.append(f"{name} = {own or self.typesetter.word('as_usual')}")
         return ", ".join(parts)
 
     def shell(self) -> str:
@@ -100,13 +100,14 @@ class ComparisonBundle(Windows):
         return Plot(title, first.backdrop, marks) if isinstance(first, Plot) else first
 
     def banner(self, step: int) -> str:
-        about = self.typesetter.prose(self.words["about"][self.language]) if self.words and not step else ""
+        about = self.typesetter.prose(self.words["about"][self.language]) if self.words else ""
         if self.parting is None:
-            return about or self.typesetter.html(Say("never_part"))
+            twins = self.runs[0].problem == self.runs[1].problem
+            return f"{about * (step == 0)} {self.typesetter.html(Say('twins' if twins else 'never_part'))}"
         parted, decision = self.parting
         key = "not_yet_parted" if step < parted else "part_here" if step == parted else "parted"
         said = self.typesetter.html(Say(key, step=parted + 1, matter=decision.key))
-        return f'{about} <span class="bad">{said}</span>' if step == parted else about or said
+        return f'{about * (step == 0)} <span class="{"bad" * (step == parted)}">{said}</span>'
 
     def voice(self, number: int, frame: Frame) -> str:
         packer = Packer(self.typesetters[number])

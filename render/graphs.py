@@ -23,6 +23,17 @@ def text_width(text: str) -> float:
     )
 
 
+def bowed(spline: list[Point]) -> list[Point]:
+    """Moved to its own right, so that the link back does not lie on it."""
+    (x0, y0), (x1, y1) = spline[0], spline[-1]
+    length = math.hypot(x1 - x0, y1 - y0) or 1
+    shifts = [7, *[15] * (len(spline) - 2), 8]
+    return [
+        (round(x - shift * (y1 - y0) / length, 1), round(y + shift * (x1 - x0) / length, 1))
+        for (x, y), shift in zip(spline, shifts, strict=True)
+    ]
+
+
 class Drawing:
     def __init__(self, graph: Graph, typesetter: Typesetter) -> None:
         self.graph, self.typesetter = graph, typesetter
@@ -78,7 +89,9 @@ class Drawing:
     def curve(self, edge: Edge) -> list[Point]:
         """A start, then the control points of cubic Bézier segments."""
         if not self.graph.tree:
-            return self.layout.splines[edge.source, edge.target]
+            spline = self.layout.splines[edge.source, edge.target]
+            mutual = edge.source != edge.target and (edge.target, edge.source) in self.layout.splines
+            return bowed(spline) if mutual else spline
         (x, y), (to_x, to_y) = self.layout.centres[edge.source], self.layout.centres[edge.target]
         y += (self.boxes[edge.source][1] + self.headroom(edge.source)) / 2
         to_y -= (self.boxes[edge.target][1] + self.headroom(edge.target)) / 2

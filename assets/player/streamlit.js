@@ -12,6 +12,7 @@ export async function mount({ data, parentElement: host, setTriggerValue: send }
   const split = text.indexOf("\n");
   const options = JSON.parse(text.slice(0, split));
   const bundle = () => JSON.parse(text.slice(split));
+  document.documentElement.lang = options.address.lang; // Browsers choose their Chinese font by it.
   await styles;
   if (options.module === "home") {
     history.replaceState(history.state, "", `?${new URLSearchParams(options.address)}`);

@@ -57,7 +57,9 @@ def piece(markup: str, texts: tuple[str, ...]) -> Piece:
         """A coloured space, which can be found again in the drawing."""
         key = f"#{len(words) + 1:06}"
         words[key] = restored(found[1], list(texts), str)
-        return f'<mspace width="{width_of(words[key], 0.75 * WORDS):.3f}em" height="0.5em" mathbackground="{key}"/>'
+        space = f'<mspace width="{width_of(words[key], 0.75 * WORDS):.3f}em" height="0.5em" mathbackground="{key}"/>'
+        # A blank glyph makes ziamath recolour whatever it drew last, so that must be something else.
+        return f'<mrow>{space}<mspace mathbackground="white"/></mrow>'
 
     markup = re.sub(r"&(?!amp;|lt;|gt;)(\w+;)", lambda name: html5[name[1]], markup)
     markup = re.sub("[\u2061-\u2064]", "", STAND_IN_WORDS.sub(gap, markup))
@@ -68,7 +70,7 @@ def piece(markup: str, texts: tuple[str, ...]) -> Piece:
             outlines.append(outline(shape.attrib["d"]))
         elif shape.tag == "rect":
             x, y, width, height = (float(shape.attrib[name]) for name in ("x", "y", "width", "height"))
-            if text := words.get(shape.get("fill", "")):
+            if width and (text := words.get(shape.get("fill", ""))):
                 placed.append((x, y + height, width / width_of(text, 1), text))
             else:
                 outlines.append(outline(f"M{x} {y}h{width}v{height}h{-width}z"))

@@ -20,7 +20,7 @@ def graph(canvas: Canvas, room: Room, panel: Graph, typesetter: Typesetter) -> N
     left, top, width, height = drawing.view_box()
     canvas = canvas.fitted(room, width, height, 1.4)
     canvas = replace(canvas, origin=(canvas.origin[0] - left * canvas.scale, canvas.origin[1] - top * canvas.scale))
-    for link in panel.edges:
+    for link in sorted(panel.edges, key=lambda link: (link.label is not None, link.state == "focus")):
         if link.state != "hidden":
             edge(canvas, drawing, link)
     for node in panel.vertices:

@@ -46,6 +46,8 @@ class Grid:
     def draw(self, canvas: Canvas, left: float, top: float) -> None:
         for (row, cells), height in zip(self.rows, self.heights, strict=True):
             widths = spans(cells, self.widths)
+            if row.state == "focus":
+                canvas.box(Room(left, top, sum(widths), height), facecolor=tint("focus", 0.24))
             for value, lines, x, width in zip(row.cells, cells, accumulate([left, *widths]), widths, strict=False):
                 cell = as_cell(value)
                 draw_cell(canvas, Room(x, top, width, height), replace(cell, state=cell.state or row.state), lines)
