@@ -65,5 +65,5 @@ def presenter_bar(title: str, columns: int, parts: Sequence[str], typesetter: Ty
     say = typesetter.word
     names = {str(place): name for place, name in enumerate(COLUMN_NAMES.get(columns, []))} | {p: p for p in parts}
     switches = "".join(f'<button data-hide="{part}">{say(f"part_{name}")}</button>' for part, name in names.items())
-    leave = f'<button data-act="present" title="{say("leave")}" aria-label="{say("leave")}">✕</button>'
+    leave = f'<button data-act="leave" title="{say("leave")}" aria-label="{say("leave")}">✕</button>'
     return f'<div class="bar"><b>{title}</b>{switches}{leave}</div>'

@@ -11,6 +11,7 @@ from pathlib import Path
 from playwright import sync_api
 
 ROOT = Path(__file__).parent.parent
+PATIENCE = 30_000  # Milliseconds.
 BROWSERS = ("chromium", "chromium-browser", "google-chrome", "chrome")
 
 
@@ -87,7 +88,7 @@ def open_lesson(page, link):
 
 def expect(locator):
     """Playwright's, with patience for a busy machine."""
-    sync_api.expect.set_options(timeout=60_000)
+    sync_api.expect.set_options(timeout=PATIENCE)
     return sync_api.expect(locator)
 
 

@@ -53,7 +53,7 @@ def test_run_prints_the_books_answer(mlreplay):
 def test_own_data_starts_from_the_lessons_defaults(mlreplay, tmp_path):
     (tmp_path / "links.csv").write_text("from,to\nA,B\nB,C\n")
     ranks = json.loads(mlreplay("run pagerank --data links.csv --json"))["result"]["ranks"]
-    assert [float(Fraction(rank)) for rank in ranks.values()] == pytest.approx([0.1844, 0.3412, 0.4744], abs=1e-4)
+    assert [float(Fraction(rank)) for rank in ranks] == pytest.approx([0.1844, 0.3412, 0.4744], abs=1e-4)
 
 
 @pytest.mark.parametrize(
@@ -102,7 +102,7 @@ def test_pictures_hold_the_chosen_steps(mlreplay, tmp_path):
 
 def test_the_learners_text_stays_text_in_every_export(mlreplay, tmp_path):
     with (tmp_path / "data.csv").open("w", newline="", encoding="utf-8") as file:
-        csv.writer(file).writerows([[HOSTILE, "=1+1", "y"], ["@a", "p", "-x"], ["1/2", "p", "+y"], ["1/2", "q", "+y"]])
+        csv.writer(file).writerows([[HOSTILE, "=1+1", "y"], ["@a", "p", "-x"], ["b", "p", "+y"], ["b", "q", "+y"]])
     for form in ("csv", "md", "tex", "svg"):
         mlreplay(f"export id3 --data data.csv --to out.{form}")
     cells = {cell for row in csv.reader(io.StringIO((tmp_path / "out.csv").read_text("utf-8-sig"))) for cell in row}

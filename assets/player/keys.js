@@ -8,7 +8,7 @@ const ACTIONS = {
   " ": "play",
 };
 // What clickers and slide shows use besides.
-const PRESENTING = { ArrowUp: "back", ArrowDown: "next", Escape: "present", b: "blank", B: "blank", ".": "blank", F5: "stay" };
+const PRESENTING = { ArrowUp: "back", ArrowDown: "next", Escape: "leave", b: "blank", B: "blank", ".": "blank", F5: "stay" };
 // Places where these keys already mean something.
 const TYPING = "textarea, input:not([type=range], [type=checkbox]), [contenteditable], canvas, [role=tab], [role=listbox], [role=dialog]";
 const PRESSABLE = "summary, select, input[type=checkbox], button:not(.controls button, .bar button, .line)";

@@ -53,7 +53,7 @@ export class Player {
     const plotly = Object.keys(frames.backdrops).length && loadPlotly();
     await Promise.all([plotly, frames.prefetch([frames.windowOf(this.step)])]);
     if (frames.abandoned) return;
-    const sameRun = before?.place === options.place && before.problem === options.problem;
+    const sameRun = before && before.place === options.place && before.problem === options.problem;
     this.build(bundle);
     this.practise(this.practising && Boolean(this.side), sameRun ? this.practice : null);
     releaseKeys();
@@ -101,7 +101,8 @@ export class Player {
       decimals: () => (this.decimals = this.root.classList.toggle("decimals")),
       practise: () => this.practise(!this.practising),
       ask: () => this.practise(!this.practising),
-      present: () => this.presenter.turn(!this.presenter.on),
+      present: () => this.presenter.turn(true),
+      leave: () => this.presenter.turn(false),
       blank: () => this.root.classList.toggle("blank"),
       compare: () => this.send("compare", step),
       export: () => this.send("export", step),

@@ -45,7 +45,7 @@ def tint(role: Role | str, strength: float = 1) -> Colour:
 def font() -> FontProperties:
     for carried in (CHINESE, MATHEMATICS):
         fontManager.addfont(carried.path)
-    return FontProperties(["DejaVu Sans", CHINESE.family, MATHEMATICS.family], size=100)
+    return FontProperties(family=["DejaVu Sans", CHINESE.family, MATHEMATICS.family], size=100)
 
 
 @lru_cache(maxsize=20_000)

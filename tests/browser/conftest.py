@@ -1,6 +1,6 @@
 import pytest
 
-from tests.browsing import chromium, serving
+from tests.browsing import PATIENCE, chromium, serving
 
 
 @pytest.fixture(scope="session")
@@ -23,7 +23,7 @@ def visitor(browser, address):
     def new_page(address=address, **options):
         contexts.append(browser.new_context(base_url=address, **{"viewport": {"width": 1366, "height": 768}} | options))
         page = contexts[-1].new_page()
-        page.set_default_timeout(60_000)
+        page.set_default_timeout(PATIENCE)
         own = (address, "data:", "blob:")
         page.on("console", lambda message: message.type == "error" and faults.append(message.text))
         page.on("pageerror", lambda error: faults.append(error.stack))

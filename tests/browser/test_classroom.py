@@ -71,7 +71,7 @@ def test_an_export_of_the_learners_own_run_is_practised_from_disk(page, visitor,
     expect(offline.locator("[data-practice=verdict]")).to_have_text("Right.")
     expect(offline.locator("[data-act=export]")).to_be_hidden()
     assert (
-        offline.evaluate("""async () => (await document.fonts.load('15px "ML Replay Chinese"', "身高")).length""") == 1
+        offline.evaluate("""document.fonts.load('9px "ML Replay Chinese"', "高").then((all) => all.length)""") == 1
     )
 
 

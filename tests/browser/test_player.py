@@ -6,7 +6,7 @@ from tests.browsing import at_step, expect, open_lesson, scrub, serving, step_of
 
 # Everything on the screen that a step decides, down to the drawn paths.
 SCREEN = """() => [
-    ...[...document.querySelectorAll('.told, .solution .lines, .code, figcaption, .note, .markup .body, svg.graph')].map(
+    ...[...document.querySelectorAll('.told, .solution, .code, figcaption, .note, .markup .body, svg.graph')].map(
         (part) => part.innerHTML.replaceAll(' class=""', '')),
     [...document.querySelectorAll('.moving path, .moving text')].map(
         (mark) => [mark.getAttribute('d') === 'M0,0Z' ? '' : mark.getAttribute('d'), mark.getAttribute('transform'),
