@@ -7,6 +7,7 @@ import threading
 from collections import OrderedDict
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from render.bundle import Bundle, Windows
 from render.compared import ComparisonBundle
@@ -32,11 +33,13 @@ class Played:
             self.windows[number] = gzip.compress(self.bundle.window(number), 3)
         return self.windows[number]
 
+    @cached_property
     def weight(self) -> int:
         """A generous estimate of the memory that it holds."""
-        table = self.bundle.run.data.table
-        per_step = len(table) * (200 if self.bundle.run.data.hand_sized else 40) + 2_000
-        return 4 * len(self.opening) + 200 * len(table) * len(table.columns) + self.bundle.count * per_step
+        run = self.bundle.run
+        per_step = len(run.data.table) * (200 if run.data.hand_sized else 40) + 2_000
+        cells = sum(200 + 6 * len(cell) for row in run.problem.grid for cell in row)
+        return 4 * len(self.opening) + cells + self.bundle.count * per_step
 
 
 class Runs:
@@ -71,9 +74,9 @@ class Runs:
             played = Played(key, bundle, bundle.opening())
             with self.lock:
                 self.finished[key] = played
-                held = sum(kept.weight() for kept in self.finished.values())
+                held = sum(kept.weight for kept in self.finished.values())
                 while held > self.most_bytes and len(self.finished) > 1:
-                    held -= self.finished.popitem(last=False)[1].weight()
+                    held -= self.finished.popitem(last=False)[1].weight
             return played
         finally:
             with self.lock:

@@ -21,6 +21,7 @@ def decimal(number: Scalar) -> str:
         digits, _, exponent = f"{value:.3e}".partition("e")
         return f"{digits.rstrip('0').rstrip('.')}e{int(exponent)}"
     places = 6 if round(value, 6) == value else max(4, 3 - math.floor(math.log10(abs(value))))
+    places = min(places, 12 - len(str(int(abs(value)))))  # Further digits would be rounding noise.
     return f"{value:z.{places}f}".rstrip("0").rstrip(".")
 
 

@@ -74,6 +74,7 @@ def backdrop(ground: Backdrop, typesetter: Typesetter) -> dict[str, Any]:
             "zerolinecolor": "muted/0.45",
             "visible": title != "",
             "exponentformat": "power",
+            "minexponent": 6,
         }
 
     layout = {

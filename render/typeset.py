@@ -160,7 +160,7 @@ class Typesetter:
                 return rf"\;{lit}\;" if inner(part) in RELATIONS else lit
             case Factor(number, base):
                 text = inner(number)
-                return bracketed(text) if text[0] == "-" or (base and "\\" in text) else text
+                return bracketed(text) if text[0] == "-" or (base and ("\\" in text or "^" in text)) else text
             case list():
                 return ", ".join(map(inner, value))
             case np.ndarray() if value.ndim == 2:

@@ -44,7 +44,7 @@ def test_comparing_from_a_lesson(page):
     page.click("[data-act=compare]")
     expect(page.locator(".said")).to_contain_text("the same run twice")
     page.get_by_role("button", name="②").last.click()
-    page.get_by_test_id("stPopoverBody").get_by_label("centres").fill("0,2; 5,2")
+    page.get_by_test_id("stPopoverBody").get_by_placeholder("such as").fill("0,2; 5,2")
     page.keyboard.press("Enter")
     expect(page.locator(".phases")).to_contain_text("apart")
     page.keyboard.press("Escape")

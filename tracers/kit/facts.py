@@ -41,10 +41,16 @@ def facts(value: Any) -> Any:
     if not is_dataclass(value):
         return value
     return {
-        name: facts(np.add(item, 1) if is_position and item is not None else item)
+        name: facts(from_one(item) if is_position else item)
         for name, is_position in shown_fields(value.__class__)
         for item in [getattr(value, name)]
     }
+
+
+def from_one(positions: Any) -> Any:
+    if isinstance(positions, list | tuple):
+        return [*map(from_one, positions)]
+    return None if positions is None else positions + 1
 
 
 @cache
