@@ -8,7 +8,8 @@ import pytest
 
 from mlreplay.cli import main
 from tests.browser.test_own_data import HOMEWORK, expect_rows, open_editor, upload
-from tests.browsing import ROOT, answers, at_step, expect, free_port, open_lesson, pixel_of, serving, step_of
+from tests.browser.test_practising import type_in
+from tests.browsing import ROOT, answers, at_step, expect, free_port, open_lesson, serving, step_of
 
 
 @pytest.mark.parametrize(("width", "height"), [(1024, 768), (1920, 1080)])
@@ -67,7 +68,7 @@ def test_an_export_of_the_learners_own_run_is_practised_from_disk(page, visitor,
     open_lesson(offline, f"{(tmp_path / 'run.html').as_uri()}?practice=1")
     offline.keyboard.press("End")
     offline.wait_for_selector("[data-mode=asking]")
-    offline.mouse.click(*pixel_of(offline, 1.5, 2))
+    type_in(offline, "1.5, 2", "1")
     expect(offline.locator("[data-practice=verdict]")).to_have_text("Right.")
     expect(offline.locator("[data-act=export]")).to_be_hidden()
     assert (

@@ -17,7 +17,7 @@ def test_the_store_forgets_the_oldest_runs():
     keys = [store.start(own(seed)).result().key for seed in range(20)]
     assert store.find(keys[0]) is None
     assert store.find(keys[-1])
-    assert sum(played.weight() for played in store.finished.values()) <= store.most_bytes
+    assert sum(played.weight for played in store.finished.values()) <= store.most_bytes
 
 
 def test_a_runs_address_cannot_be_worked_out_from_its_problem(monkeypatch):
