@@ -23,7 +23,7 @@ from tracers.kit.marks import Dots, Mark, Role, Stroke
 from tracers.kit.phrases import Factor, Lit, Say, Tex, Value, dot
 from tracers.kit.questions import Fill, Option, Pick, Question
 from tracers.optimisation.landscape import Landscape, Spot, slice_plot
-from tracers.optimisation.notation import factor, partial, plain, precise, shown, slopes, symbolic, upright, worked
+from tracers.optimisation.notation import factor, partial, plain, precise, shown, slopes, symbolic, worked
 from tracers.optimisation.progress import exponents, progress_backdrop, record_moves, sampled
 from tracers.optimisation.start import remarks_on_start, starting_state
 
@@ -155,7 +155,7 @@ class DescentReplay(Replay):
             return Say("descent_searched", **slots)
         H = self.function.hessian(step.x)
         working = {"top": dot(step.g, step.p), "slope": step.g @ step.p, "bend": step.p @ H @ step.p}
-        return Say("descent_solved_search", H=factor(H), column=upright(step.p), **working, **slots)
+        return Say("descent_solved_search", H=H, row=step.p, column=step.p[:, None], **working, **slots)
 
     def move(self, step: Moved) -> Say:
         before = step.previous

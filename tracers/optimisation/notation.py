@@ -66,11 +66,6 @@ def slopes(function: Function, x: Vector, g: Vector) -> list[Say]:
     ]
 
 
-def upright(vector: Vector) -> Value:
-    """As a column, to stand beside a matrix."""
-    return Factor(vector[0]) if len(vector) == 1 else vector[:, None]
-
-
 def factor(values: Vector | Matrix) -> Value:
     return Factor(values.item()) if values.size == 1 else values
 

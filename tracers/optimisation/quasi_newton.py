@@ -26,7 +26,7 @@ from tracers.kit.questions import Fill, Question
 from tracers.optimisation.descent import DescentReplay, DescentSettings, Told
 from tracers.optimisation.drafts import bowl, tidy
 from tracers.optimisation.landscape import Landscape
-from tracers.optimisation.notation import factor, plain, slopes, upright
+from tracers.optimisation.notation import factor, plain, slopes
 from tracers.optimisation.start import short
 
 
@@ -69,7 +69,7 @@ class QuasiNewtonReplay(DescentReplay):
         slots: dict[str, Value] = {"k": step.k, "j": step.k - 1}
         match step:
             case Directed():
-                given = {"M": factor(self.matrices[step.k]), "g": upright(step.g), "p": Lit(plain(step.p))}
+                given = {"M": self.matrices[step.k], "g": step.g[:, None], "p": Lit(plain(step.p))}
                 said = Say(f"direction_{self.letter.template}", **given, **slots)
                 return "direction", [said] if step.k else [
                     Say("gradient"),
@@ -93,18 +93,18 @@ class QuasiNewtonReplay(DescentReplay):
 
     def correction(self, step: Corrected) -> Say:
         old, new, u, v = secant(step)
-        first, second = map(factor, step.parts)
-        slots = {"k": step.k, "j": step.k - 1, "old": factor(old), "new": Lit(plain(new)), "vu": v @ u}
+        first, second = step.parts
+        slots = {"k": step.k, "j": step.k - 1, "old": old, "new": Lit(new), "vu": v @ u}
         if self.method == "broyden":
             weights = {"alpha": self.alpha, "rest": 1 - self.alpha}
             return Say("update_broyden", dfp=first, bfgs=second, **weights, **slots)
         image = old @ u
-        outer = {"vv": factor(np.outer(v, v)), "ww": factor(np.outer(image, image))}
+        outer = {"vv": np.outer(v, v), "ww": np.outer(image, image)}
         return Say(f"update_{self.method}", products=dot(v, u), w=plain(image), uw=u @ image, **outer, **slots)
 
     def check(self, step: Checked) -> list[Say]:
         _, new, u, _ = secant(step)
-        slots = {"k": step.k, "j": step.k - 1, "M": factor(new), "u": upright(u), "product": Lit(plain(step.product))}
+        slots = {"k": step.k, "j": step.k - 1, "M": new, "u": u[:, None], "product": Lit(plain(step.product))}
         said = Say(f"secant_{self.letter.template}", **slots)
         if not self.function.quadratic:
             return [said]
