@@ -1,17 +1,18 @@
 """One grower for ID3, C4.5, CART and regression (Li Hang, algorithms 5.2, 5.3, 5.5 and 5.6)."""
 
-from collections.abc import Generator, Iterator, Mapping, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import count
 from typing import Literal
 
 import numpy as np
 
-from algorithms.arithmetic import NOISE, Index, IndexArray, Indices, Matrix, Number, Vector, exact, largest, like
+from algorithms.arithmetic import NOISE, Index, IndexArray, Indices, Number, Vector, exact, like
 from algorithms.trees.impurity import conditional_entropy, entropy, shares
-from algorithms.trees.scoring import RATIOS, Criterion, Sample, Scan, Score, scan
+from algorithms.trees.scoring import RATIOS, Criterion, Sample, Scan, Scanner, Score
 from algorithms.trees.tree import MISSING, Feature, Node, Test
 
+POWERS = np.arange(3)
 Scores = tuple[Score, ...]
 Reason = Literal["empty", "pure", "depth", "few_rows", "small_error", "no_feature", "small_gain"]
 
@@ -101,34 +102,7 @@ class Grown:
     node: Node
 
 
-@dataclass(frozen=True)
-class Followed:
-    node: Node
-    child: Node
-
-
-@dataclass(frozen=True)
-class Classified:
-    """The query's last node. It is an inner one where no branch has the query's value."""
-
-    node: Node
-    label: Index
-    mean: Number
-
-
-@dataclass(frozen=True)
-class Blended:
-    """The query lacks this node's feature, so every leaf that it might reach has a say."""
-
-    node: Node
-    ends: tuple[Node, ...]
-    weights: Vector
-    shares: Matrix  # By end and class.
-    chances: Vector
-    label: Index
-
-
-Step = Entered | Scored | Scanned | Rated | Split | Shared | Closed | Grown | Followed | Classified | Blended
+Step = Entered | Scored | Scanned | Rated | Split | Shared | Closed | Grown
 
 
 @dataclass(frozen=True)
@@ -148,65 +122,68 @@ def sample_of(y: Vector, rows: Vector, weights: Vector | None, criterion: Criter
         # Measured from one of the values first, so that equal values have no error at all.
         shifted = y[rows] - y[rows[0]]
         shift = shifted.sum() / len(rows)
-        return Sample(rows, (shifted - shift)[:, None] ** np.arange(3), criterion, by_hand, y[rows[0]] + shift)
+        return Sample(rows, (shifted - shift)[:, None] ** POWERS, criterion, by_hand, y[rows[0]] + shift)
     terms = (y[rows, None] == np.arange(y.max() + 1)).astype(int)
     return Sample(rows, terms if weights is None else terms * weights[:, None], criterion, by_hand)
 
 
 def grow(features: Sequence[Feature], y: Vector, rows: Vector, rules: Rules) -> Iterator[Step]:
     """`y` holds classes' positions or, for the criterion "squared", numbers."""
-    ids = count()
+    ids, scanner = count(), Scanner(features)
 
     def develop(parent: Node | None, branch: int, rows: Vector, weights: Vector | None) -> Generator[Step, None, Node]:
         D = sample_of(y, rows, weights, rules.criterion, rules.by_hand)
         node = Node.under(parent, next(ids), D.totals if D.mean is None else np.array([len(rows)]))
         node.branch, node.rows, node.weights, node.mean = branch, rows, weights, D.mean
-        if reason := reason_to_stop(node, D, rules):
-            yield Closed(node, reason, node.counts, node.label, node.mean, 0 if reason == "pure" else D.mixedness)
+        if not (choice := (yield from decide(node, D, scanner, rules))):
             return node
-        scans = {feature: scan(D, feature) for feature in features}
-        unusable = tuple(feature for feature in features if not scans[feature])
-        yield Entered(node, rows, node.counts, D.mixedness, weights, node.mean, unusable)
-        scores: Scores = ()
-        for candidates in filter(None, scans.values()):
-            scores = yield from weigh(node, candidates, scores, rules)
-        choice = choose(node, scores, D.noise, rules) if scores else None
-        if choice is None or choice.chosen.merit < rules.epsilon - D.noise:
-            best = choice.chosen.merit if choice else None
-            yield Closed(
-                node,
-                "small_gain" if choice else "no_feature",
-                node.counts,
-                node.label,
-                node.mean,
-                D.mixedness,
-                scores,
-                best,
-            )
-            return node
-        node.test = test = choice.chosen.test
-        yield choice
-        branches, sizes = test.branches(test.feature.column[rows]), choice.chosen.counts.sum(axis=1)
-        lacking, parts = branches == MISSING, None
-        if lacking.any():
+        chosen = choice.chosen
+        test, sizes = chosen.test, chosen.counts.sum(axis=1)
+        branches, parts = test.branches(test.feature.column[rows]), None
+        if test.feature.has_gaps and (lacking := branches == MISSING).any():
             parts = shares(exact(sizes) if rules.by_hand else sizes)
             weights = like(parts, np.ones(len(rows), dtype=int)) if weights is None else weights
-            yield Shared(node, rows[lacking], weights[lacking], parts, scores)
-        for branch in range(test.size):
-            if sizes[branch] or rules.empty_branches:
-                going = (branches == branch) | (lacking & bool(sizes[branch]))
-                scaled = weights if parts is None or weights is None else weights * np.where(lacking, parts[branch], 1)
+            yield Shared(node, rows[lacking], weights[lacking], parts, choice.scores)
+        for branch, size in enumerate(sizes.tolist()):
+            going, scaled = branches == branch, weights
+            if size and parts is not None:
+                going, scaled = going | lacking, weights * np.where(lacking, parts[branch], 1)
+            if size or rules.empty_branches:
                 yield from develop(node, branch, rows[going], None if scaled is None else scaled[going])
         return node
 
     yield Grown((yield from develop(None, 0, rows, None)))
 
 
+def decide(node: Node, D: Sample, scanner: Scanner, rules: Rules) -> Generator[Step, None, Split | None]:
+    """Give the node its question, or make it a leaf."""
+    leaf = node.counts, node.label, node.mean, D.mixedness
+    if reason := reason_to_stop(node, D, rules):
+        yield Closed(node, reason, *leaf)
+        return None
+    scans = scanner.scans(D)
+    unusable = tuple(feature for feature in scanner.features if feature not in scans)
+    yield Entered(node, node.rows, node.counts, D.mixedness, node.weights, node.mean, unusable)
+    if not scans:
+        yield Closed(node, "no_feature", *leaf)
+        return None
+    scores: Scores = ()
+    for candidates in scans.values():
+        scores = yield from weigh(node, candidates, scores, rules)
+    choice = choose(node, scores, D.noise, rules)
+    if (best := choice.chosen).merit < rules.epsilon - D.noise:
+        yield Closed(node, "small_gain", *leaf, scores, best.merit)
+        return None
+    node.test = best.test
+    yield choice
+    return choice
+
+
 def reason_to_stop(node: Node, D: Sample, rules: Rules) -> Reason | None:
     """What makes a node a leaf before any feature is looked at."""
     if not node.rows.size:
         return "empty"
-    if np.count_nonzero(node.counts) < 2 if D.mean is None else not D.totals[2]:
+    if D.pure:
         return "pure"
     if node.depth == rules.max_depth:
         return "depth"
@@ -244,7 +221,7 @@ def choose(node: Node, scores: Scores, noise: float, rules: Rules) -> Split:
 def split_again(node: Node, features: Sequence[Feature], y: Vector, rules: Rules) -> Split:
     """The choice that the grower made at an inner node, with every feature's score."""
     D = sample_of(y, node.rows, node.weights, rules.criterion, rules.by_hand)
-    scans = filter(None, (scan(D, feature) for feature in features))
+    scans = Scanner(features).scans(D).values()
     return choose(node, tuple(candidates.score(candidates.best[0]) for candidates in scans), D.noise, rules)
 
 
@@ -255,44 +232,3 @@ def split_of_counts(node: Node, names: Sequence[str]) -> Split:
     before, after = float(entropy(node.counts)), float(conditional_entropy(counts))
     gain = before - after if before - after > NOISE else 0.0
     return Split(node, (Score(Test(feature, None), counts, entropy(counts), before, after, gain),), (feature,))
-
-
-Query = Mapping[Feature, float]  # A number or a value's position, as in the columns. An unseen value lies past the end.
-
-
-def branch_for(node: Node, query: Query) -> int:
-    assert node.test
-    return int(node.test.branches(np.array([query[node.test.feature]]))[0])
-
-
-def child_for(node: Node, query: Query) -> Node | None:
-    return next((child for child in node.children if child.branch == branch_for(node, query)), None)
-
-
-def follow(node: Node, query: Query, by_hand: bool = False) -> Iterator[Step]:
-    while child := child_for(node, query):
-        yield Followed(node, child)
-        node = child
-    if not node.test or branch_for(node, query) != MISSING:
-        yield Classified(node, node.label, node.mean)
-        return
-    ends = tuple(possible_ends(node, query))
-    # An empty leaf has no shares of its own, and speaks with its parent's.
-    counts = np.array([(end if end.counts.any() else end.parent or end).counts for end, _ in ends])
-    counts = exact(counts) if by_hand else counts
-    weights = np.array([np.prod([like(counts, part) / whole for part, whole in turns]) for _, turns in ends])
-    chances = weights @ shares(counts)
-    yield Blended(node, tuple(end for end, _ in ends), weights, shares(counts), chances, largest(chances)[0])
-
-
-def possible_ends(node: Node, query: Query) -> Iterator[tuple[Node, list[tuple[Number, Number]]]]:
-    """Each with the turns that had to be guessed, as the weight of the branch and of the node above it."""
-    if node.test and branch_for(node, query) == MISSING:
-        for child in node.children:
-            if child.counts.any():
-                turn = child.counts.sum(), node.counts.sum()
-                yield from ((end, [turn, *turns]) for end, turns in possible_ends(child, query))
-    elif only := child_for(node, query):
-        yield from possible_ends(only, query)
-    else:
-        yield node, []

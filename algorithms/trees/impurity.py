@@ -1,40 +1,43 @@
 """How mixed a set of rows is. Each measure works along the last axis, on many sets at once."""
 
-from collections.abc import Callable
-
 import numpy as np
 
 from algorithms.arithmetic import Matrix, Vector
 
 
+def added(values: Vector | Matrix) -> Vector:
+    """`sum` is slow along a short axis."""
+    return np.einsum("...k->...", values)  # type: ignore[no-any-return]
+
+
 def shares(counts: Vector | Matrix) -> Vector:
     """All zero for an empty set."""
-    sizes = counts.sum(axis=-1, keepdims=True)
+    sizes = np.asarray(added(counts))[..., None]
     return counts / (sizes + (sizes == 0))
 
 
 def entropy(counts: Vector | Matrix) -> Vector:
     """In bits, with 0 log 0 = 0."""
     p = shares(counts.astype(float))
-    return 0.0 - (p * np.log2(p + (p == 0))).sum(axis=-1)
+    return 0.0 - added(p * np.log2(p + (p == 0)))
 
 
 def gini(counts: Vector | Matrix) -> Vector:
     p = shares(counts)
-    return (p * (1 - p)).sum(axis=-1)
+    return added(p * (1 - p))
 
 
 def squared_error(moments: Vector | Matrix) -> Vector:
     """Σ(y − mean)², from the count, the sum and the sum of squares."""
-    n, total, squares = (moments[..., power] for power in range(3))
+    n, total, squares = moments[..., 0], moments[..., 1], moments[..., 2]
     return squares - total * total / n
 
 
-def weighted(impurity: Callable[[Matrix], Vector], partitions: Matrix) -> Vector:
+def weighted_mean(impurities: Matrix, partitions: Matrix) -> Vector:
     """The mean impurity of a partition's groups, from class counts by group: H(D|A), or Gini(D, A)."""
-    sizes = partitions.sum(axis=-1)
-    return (sizes * impurity(partitions)).sum(axis=-1) / sizes.sum(axis=-1)
+    sizes = added(partitions)
+    return added(sizes * impurities) / added(sizes)
 
 
 def conditional_entropy(partitions: Matrix) -> Vector:
-    return weighted(entropy, partitions)
+    return weighted_mean(entropy(partitions), partitions)

@@ -1,18 +1,20 @@
 """Every question that a feature offers at a node, and how good each one is."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Literal
 
 import numpy as np
 
-from algorithms.arithmetic import NOISE, Matrix, Number, Vector, denoised, exact
-from algorithms.trees.impurity import entropy, gini, squared_error, weighted
+from algorithms.arithmetic import NOISE, Matrix, Number, Vector, exact, less
+from algorithms.trees.candidates import Candidates, categories, thresholds
+from algorithms.trees.impurity import entropy, gini, squared_error, weighted_mean
 from algorithms.trees.tree import Feature, Test
 
 # "quinlan" is the gain ratio among the features whose gain is at least the average.
 Criterion = Literal["gain", "ratio", "quinlan", "gini", "squared"]
 BINARY, RATIOS = ("gini", "squared"), ("ratio", "quinlan")
+BATCH = 20_000  # Sums that are worked on at once, so that a large node's stay in the processor's cache.
 
 
 @dataclass(frozen=True)
@@ -36,31 +38,18 @@ class Score:
         return self.gain if self.ratio is None else self.ratio
 
 
-@dataclass(frozen=True, eq=False)
 class Sample:
     """The rows at a node, as the numbers that add up over a group of them."""
 
-    rows: Vector
-    terms: Matrix  # Per row: its weight under its class or, in regression, 1, y − mean and (y − mean)².
-    criterion: Criterion
-    exact: bool = False
-    mean: Number = None
-
-    @cached_property
-    def totals(self) -> Vector:
-        return self.terms.sum(axis=0)
-
-    @cached_property
-    def mixedness(self) -> Number:
-        return self.impurity(self.totals[None])[0]
-
-    @cached_property
-    def noise(self) -> float:
-        """Scores closer than this are tied."""
-        return NOISE * (float(self.mixedness) if self.criterion == "squared" else 1)
-
-    def sizes(self, sums: Matrix) -> Vector:
-        return sums[..., 0] if self.criterion == "squared" else sums.sum(axis=-1)
+    def __init__(self, rows: Vector, terms: Matrix, criterion: Criterion, exact: bool, mean: Number = None) -> None:
+        """A row's terms are its weight under its class or, in regression, 1, y − mean and (y − mean)²."""
+        self.rows, self.terms, self.criterion, self.exact, self.mean = rows, terms, criterion, exact, mean
+        self.totals = terms.sum(axis=0)
+        self.fractional = terms.dtype != int and mean is None
+        self.pure = np.count_nonzero(self.totals) < 2 if mean is None else not self.totals[2]
+        # In regression the terms are measured from the mean, so their squares already are the error.
+        self.mixedness = 0 if self.pure else self.impurity(self.totals[None])[0] if mean is None else self.totals[2]
+        self.noise = NOISE * (1 if mean is None else float(self.mixedness))  # Scores closer than this are tied.
 
     def impurity(self, sums: Matrix) -> Vector:
         if self.criterion == "squared":
@@ -68,35 +57,31 @@ class Sample:
             return errors if self.exact else np.where(errors > NOISE * sums[..., 2], errors, 0.0)
         return gini(exact(sums) if self.exact else sums) if self.criterion == "gini" else entropy(sums)
 
-    def remaining(self, partitions: Matrix) -> Vector:
+    def remaining(self, partitions: Matrix, impurities: Matrix) -> Vector:
         if self.criterion == "squared":
-            return self.impurity(partitions).sum(axis=-1)
-        after = weighted(self.impurity, partitions)
+            return impurities[:, 0] + impurities[:, 1]
+        after = weighted_mean(impurities, partitions)
         return after if self.criterion == "gini" else np.asarray(after, dtype=float)
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False, slots=True)
 class Scan:
     """One feature's candidates: its thresholds, its values one against the rest, or a branch for every value."""
 
     sample: Sample
     feature: Feature
-    cuts: Vector  # The two values either side of each threshold, or each value's position. Empty for a branch each.
+    cuts: Vector
     partitions: Matrix  # By candidate and branch.
-    unknown: Number  # The weight of the rows that lack a value.
-    known: Number
-    before: Number
+    impurities: Matrix
     after: Vector
     gains: Vector
+    best: tuple[int, ...]  # Every candidate that ties for the largest gain. The first stands for the feature.
+    before: Number
+    known: Number = 1
+    unknown: Number = 0  # The weight of the rows that lack a value.
 
     def __len__(self) -> int:
         return len(self.partitions)
-
-    @cached_property
-    def best(self) -> tuple[int, ...]:
-        """Every candidate that ties for the largest gain, the first of which stands for the feature."""
-        gains = self.gains.astype(float)
-        return tuple(np.flatnonzero(gains >= gains.max() - self.sample.noise).tolist())
 
     def test(self, cut: int) -> Test:
         if self.feature.values is None:
@@ -104,15 +89,16 @@ class Scan:
         return Test(self.feature, None, int(self.cuts[cut]) if self.cuts.size else None)
 
     def score(self, cut: int) -> Score:
-        sample, sums, gain = self.sample, self.partitions[cut], self.gains[cut]
-        facts = sample.impurity(sums), self.before, self.after[cut], gain, self.known
+        sample, test, gain = self.sample, self.test(cut), self.gains[cut]
+        sums = self.partitions[cut, : test.size]
+        facts = self.impurities[cut, : test.size].copy(), self.before, self.after[cut], gain, self.known
         if sample.criterion == "squared":
-            return Score(self.test(cut), sums[:, :1].astype(int), *facts, means=sample.mean + sums[:, 1] / sums[:, 0])
+            return Score(test, sums[:, :1].astype(int), *facts, means=sample.mean + sums[:, 1] / sums[:, 0])
         if sample.criterion not in RATIOS:
-            return Score(self.test(cut), sums, *facts)
+            return Score(test, sums.copy(), *facts)
         # As in Quinlan's program, the rows without a value count as one more group.
-        split_info = float(entropy(np.append(sums.sum(axis=1), self.unknown)))
-        return Score(self.test(cut), sums, *facts, split_info, gain / split_info)
+        split_info = float(entropy(np.array([*map(sum, sums.tolist()), self.unknown])))
+        return Score(test, sums.copy(), *facts, split_info, gain / split_info)
 
 
 def midpoint(low: float, high: float) -> float:
@@ -121,41 +107,52 @@ def midpoint(low: float, high: float) -> float:
     return tidy if low <= tidy < high else low
 
 
-def scan(sample: Sample, feature: Feature) -> Scan | None:
-    """None for a feature that cannot divide the rows, such as a categorical one that was used above."""
-    column, terms, totals = feature.column[sample.rows], sample.terms, sample.totals
-    unknown, known, before = 0, 1, sample.mixedness
-    if feature.has_gaps and (lacking := feature.missing(column)).any():
-        unknown, column, terms = terms[lacking].sum(), column[~lacking], terms[~lacking]
-        totals = terms.sum(axis=0)
-        known = (exact(totals) if sample.exact else totals).sum() / sample.totals.sum()
-        before = sample.impurity(totals[None])[0]
-    fractional = terms.dtype != int and sample.criterion != "squared"
-    if feature.values is None:
-        order = column.argsort(kind="stable")
-        values = column[order]
-        gaps = (values[:-1] < values[1:]).nonzero()[0]
-        left = terms[order].cumsum(axis=0)[gaps]
-        if fractional:
-            # Fractions of rows could be shaved off without end, so each side must weigh as much as one row.
-            heavy = np.minimum(left.sum(axis=1), (totals - left).sum(axis=1)) >= 1 - 1e-9
-            gaps, left = gaps[heavy], left[heavy]
-        cuts = values[gaps[:, None] + (0, 1)]
+class Scanner:
+    def __init__(self, features: Sequence[Feature]) -> None:
+        self.features = features
+        kinds = ([f for f in features if (f.values is None) == numeric] for numeric in (True, False))
+        self.kinds = [(kind, np.array([feature.column for feature in kind])) for kind in kinds if kind]
+
+    def scans(self, D: Sample) -> dict[Feature, Scan]:
+        """Without the features that cannot divide the rows, such as a categorical one that was used above."""
+        found, size = dict[Feature, Scan](), BATCH // D.terms.size + 1
+        for kind, table in self.kinds:
+            for start in range(0, len(kind), size):
+                features, columns = kind[start : start + size], table[start : start + size].take(D.rows, axis=1)
+                if features[0].values is None:
+                    candidates = thresholds(columns, D.terms, D.fractional)
+                else:
+                    most = max(len(feature.values or ()) for feature in features)
+                    candidates = categories(columns, D.terms, D.fractional, most, D.criterion in BINARY)
+                if candidates.owners.size:
+                    found |= {scan.feature: scan for scan in judged(D, features, candidates)}
+        return {feature: found[feature] for feature in self.features if feature in found}
+
+
+def judged(D: Sample, features: Sequence[Feature], candidates: Candidates) -> Iterator[Scan]:
+    owners, cuts, partitions, totals = candidates
+    impurities = D.impurity(partitions)
+    after = D.remaining(partitions, impurities)
+    gaps = [(D.mixedness, 1, 0)] * len(features)
+    if any(feature.has_gaps for feature in features):
+        gaps = [*lacking(D, totals)]
+        before, known, _ = np.array(gaps, dtype=after.dtype).T
+        gains = (before[owners] - after) * known[owners]
     else:
-        groups = np.zeros((len(feature.values), terms.shape[1]), dtype=terms.dtype)
-        np.add.at(groups, column, terms)
-        present = sample.sizes(groups).nonzero()[0]
-        cuts = present if len(present) > 2 else present[:-1]  # Two values make only one question.
-        left = groups[cuts]
-    if not len(cuts):
-        return None
-    if feature.values is None or sample.criterion in BINARY:
-        partitions = np.concatenate([left, totals - left], axis=1).reshape(len(cuts), 2, -1)
-        if fractional:
-            partitions = denoised(partitions, totals.sum())
-    else:
-        cuts, partitions = cuts[:0], groups[None]
-    after = sample.remaining(partitions)
-    gains = before - after
-    gains = gains if gains.dtype == object else np.where(gains > sample.noise, gains * float(known), 0.0)
-    return Scan(sample, feature, cuts, partitions, unknown, known, before, after, gains)
+        gains = D.mixedness - after
+    if gains.dtype != object:
+        gains[gains <= D.noise] = 0
+    end, rounded = 0, gains.astype(float)
+    for owner, count in enumerate(np.bincount(owners).tolist()):
+        own, end = slice(end, end + count), end + count
+        if count:
+            best = (rounded[own] >= rounded[own].max() - D.noise).nonzero()[0].tolist() if count > 1 else [0]
+            facts = cuts[own], partitions[own], impurities[own], after[own], gains[own]
+            yield Scan(D, features[owner], *facts, tuple(best), *gaps[owner])
+
+
+def lacking(D: Sample, totals: Matrix) -> Iterator[tuple[Number, Number, Number]]:
+    """For each feature: the impurity of the rows that have a value, their share, and the weight of the others."""
+    whole, weights = D.totals.sum(), (exact(totals) if D.exact else totals).sum(axis=1)
+    for before, weight in zip(D.impurity(totals).tolist(), weights.tolist(), strict=True):
+        yield (before, weight / whole, whole - weight) if less(weight, whole) else (D.mixedness, 1, 0)

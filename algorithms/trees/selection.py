@@ -6,7 +6,7 @@ from typing import Literal
 
 from algorithms.arithmetic import NOISE, Number, Vector
 from algorithms.trees.grow import sample_of
-from algorithms.trees.scoring import Sample, Scan, Score, scan
+from algorithms.trees.scoring import Sample, Scan, Scanner, Score
 from algorithms.trees.tree import Feature
 
 Criterion = Literal["gain", "ratio", "gini"]
@@ -63,11 +63,13 @@ def select(features: Sequence[Feature], y: Vector, rows: Vector, cut_by: str, by
     yield Measured("entropy", bits.totals, bits.mixedness)
     yield Measured("gini", chances.totals, chances.mixedness)
     assessed: list[Assessed] = []
+    scans = Scanner(features).scans(bits)
+    by_gini = Scanner([feature for feature in features if cut_by == "gini" and feature.values is None]).scans(chances)
     for feature in features:
-        if (candidates := scan(bits, feature)) is None:
+        if (candidates := scans.get(feature)) is None:
             yield Constant(feature)
             continue
-        judge = (cut_by == "gini" and feature.values is None and scan(chances, feature)) or candidates
+        judge = by_gini.get(feature, candidates)
         score = candidates.score(judge.best[0])
         if len(candidates) > 1:
             yield Thresholded(feature, score.test.threshold, judge)
@@ -84,8 +86,8 @@ def select(features: Sequence[Feature], y: Vector, rows: Vector, cut_by: str, by
 
 def remeasured(score: Score, sample: Sample) -> Score:
     """The same groups under another impurity."""
-    after = sample.remaining(score.counts[None])[0]
     impurities = sample.impurity(score.counts)
+    after = sample.remaining(score.counts[None], impurities[None])[0]
     return Score(score.test, score.counts, impurities, sample.mixedness, after, sample.mixedness - after)
 
 

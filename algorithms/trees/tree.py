@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from algorithms.arithmetic import Index, Number, Vector, largest
+from algorithms.arithmetic import Index, Number, Vector, less
 
 MISSING = -1  # In a categorical column, and as a branch. A numeric column holds NaN.
 
@@ -60,8 +60,9 @@ class Node:
     @classmethod
     def under(cls, parent: "Node | None", id: int, counts: Vector) -> "Node":
         """A new last child. It votes for its majority, the earlier class on a tie, or its parent's if it is empty."""
-        majority = largest(counts)[0] if counts.dtype == float else int(counts.argmax())
-        label = parent.label if parent and not counts.any() else majority
+        votes = counts.tolist()
+        most = max(votes)
+        label = parent.label if parent and not most else next(k for k, n in enumerate(votes) if not less(n, most))
         node = cls(id, parent, parent.depth + 1 if parent else 0, counts, label)
         if parent:
             parent.children.append(node)

@@ -6,20 +6,9 @@ from typing import assert_never
 
 import numpy as np
 
-from algorithms.trees import grow
-from algorithms.trees.grow import (
-    Blended,
-    Classified,
-    Closed,
-    Entered,
-    Followed,
-    Grown,
-    Rated,
-    Scanned,
-    Scored,
-    Shared,
-    Split,
-)
+from algorithms.trees import follow, grow
+from algorithms.trees.follow import Blended, Classified, Followed
+from algorithms.trees.grow import Closed, Entered, Grown, Rated, Scanned, Scored, Shared, Split
 from algorithms.trees.scoring import Scan
 from algorithms.trees.tree import Feature, Node, error_at
 from inputs import limits
@@ -56,7 +45,7 @@ class Listed:
     node: Node
 
 
-Step = grow.Step | Listed
+Step = grow.Step | follow.Step | Listed
 
 
 def when(condition: object, *says: Say) -> list[Say]:

@@ -3,7 +3,8 @@
 import numpy as np
 
 from algorithms.arithmetic import Number, Vector, largest
-from algorithms.trees.grow import Closed, Entered, Followed, Rated, Scanned, Scored, Shared, Split
+from algorithms.trees.follow import Followed
+from algorithms.trees.grow import Closed, Entered, Rated, Scanned, Scored, Shared, Split
 from algorithms.trees.impurity import shares
 from algorithms.trees.scoring import Scan, Score
 from tracers.kit.frame import nearby

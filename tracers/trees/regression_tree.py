@@ -6,7 +6,8 @@ from fractions import Fraction
 from functools import cached_property
 from random import Random
 
-from algorithms.trees.grow import Classified, Followed, Grown, Rules, Scanned, Scored, Split
+from algorithms.trees.follow import Classified, Followed
+from algorithms.trees.grow import Grown, Rules, Scanned, Scored, Split
 from algorithms.trees.scoring import Scan
 from algorithms.trees.tree import Node, Test, error_at
 from inputs import drafts, limits
@@ -122,4 +123,4 @@ def worthwhile(replay: RegressionReplay) -> bool:
     return len(replay.trace.all(Split)) == 3 and all(len(step.best) == 1 for step in replay.trace.all(Scanned))
 
 
-LESSON = Lesson(MEASURED_CASES, Settings, RegressionReplay, Fresh(draft, worthwhile, 24), most_rows=5_000)
+LESSON = Lesson(MEASURED_CASES, Settings, RegressionReplay, Fresh(draft, worthwhile, 24))

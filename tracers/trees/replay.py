@@ -11,19 +11,8 @@ from typing import ClassVar
 import numpy as np
 
 from algorithms.trees import grow
-from algorithms.trees.grow import (
-    Blended,
-    Classified,
-    Closed,
-    Entered,
-    Followed,
-    Grown,
-    Rated,
-    Scanned,
-    Scored,
-    Shared,
-    Split,
-)
+from algorithms.trees.follow import Blended, Classified, Followed, follow
+from algorithms.trees.grow import Closed, Entered, Grown, Rated, Scanned, Scored, Shared, Split
 from algorithms.trees.scoring import RATIOS, Criterion, Scan, Score
 from algorithms.trees.tree import MISSING, Feature, Node
 from inputs import limits
@@ -103,7 +92,7 @@ class GrowthReplay(Replay):
         if Cells.suit(self.data):  # A plot has had the rules' place.
             yield Listed(step.node)
         if self.query:
-            yield from grow.follow(step.node, self.query, self.data.hand_sized)
+            yield from follow(step.node, self.query, self.data.hand_sized)
 
     @cached_property
     def cells(self) -> Cells | None:
