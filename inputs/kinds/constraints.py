@@ -1,0 +1,95 @@
+"""Outcomes, their features, and a last row with the mean that each feature must have."""
+
+import re
+from dataclasses import dataclass, replace
+from fractions import Fraction
+
+import numpy as np
+
+from algorithms.arithmetic import Matrix, Vector, exact
+from inputs import limits
+from inputs.errors import InputError, Note, quoted
+from inputs.files import Grid
+from inputs.kinds.cases import CASES, CaseReading, Cases, read_cases
+from inputs.kinds.kind import Data, Kind
+from inputs.numbers import as_fraction, half_width, literal
+from inputs.table import TableReading, find_table, folded
+
+TARGET_ROWS = {"target", "mean", "expectation", "目标", "期望", "均值"}
+MOST_CONSTRAINTS = 20
+TERM = re.compile(r"([\d./]+)? ?\*? ?(?:p ?\((.+)\)|(.+))")
+
+
+@dataclass(frozen=True, eq=False)
+class Constraints(Data):
+    outcomes: list[str]
+    names: list[str]  # Of the features.
+    F: Matrix  # By outcome and feature.
+    targets: Vector
+
+
+def has_targets(grid: Grid) -> bool:
+    last = next((row for row in reversed(grid) if any(row)), ("",))
+    return folded(next(filter(None, last), "")) in TARGET_ROWS
+
+
+def read_constraints(grid: Grid, reading: TableReading) -> Constraints:
+    """A single column lists outcomes with no constraint yet."""
+    table = find_table(grid, reading, lambda first, body: len(first) == 1 or not all(map(literal, first[1:])))
+    outcome, *features = table.columns
+    if bool(features) != has_targets(grid):
+        raise InputError("no_targets")
+    limits.check("constraints", len(features), MOST_CONSTRAINTS)
+    outcome.require_filled()
+    names, seen = list(outcome.cells[: -1 if features else None]), dict[str, int]()
+    for row, name in enumerate(names):
+        if seen.setdefault(folded(name), row) != row:
+            raise outcome.error("repeated_name", row)
+    if len(names) < 2:
+        raise InputError("one_outcome")
+    small = limits.hand_sized(len(names), len(features))
+    numbers = table.numbers(features, small) if features else np.empty((len(names) + 1, 0), object if small else float)
+    table.notes.append(Note("constraints", outcomes=len(names), features=len(features)))
+    return Constraints(table, small, names, [column.name for column in features], numbers[:-1], numbers[-1])
+
+
+def with_equations(data: Constraints, text: str) -> Constraints:
+    """The same outcomes under typed constraints, such as "A + B = 3/10; P(C) = 2 P(D)"."""
+    equations = [part.strip() for part in re.split(r"[;,\n]", half_width(text)) if part.strip()]
+    limits.check("constraints", len(equations), MOST_CONSTRAINTS)
+    places = {folded(name): place for place, name in enumerate(data.outcomes)}
+    rows = np.array([coefficients(equation, places) for equation in equations]).reshape(-1, len(places) + 1)
+    numbers = exact(rows.T) if data.hand_sized else rows.T.astype(float)
+    return replace(data, names=[f"f{i + 1}" for i in range(len(rows))], F=numbers[:-1], targets=-numbers[-1])
+
+
+def coefficients(equation: str, places: dict[str, int]) -> list[Fraction]:
+    """Of each outcome, and then the constant, with everything moved to the left."""
+    row, sides = [Fraction(0)] * (len(places) + 1), folded(equation).split("=")
+    if len(sides) != 2 or not all(side.strip() for side in sides):
+        raise InputError("not_a_constraint", text=quoted(equation))
+    for side, text in zip((1, -1), sides, strict=True):
+        # A sign inside P(…) belongs to the outcome's name.
+        for sign, term in re.findall(r"([+-]?) ?((?:\([^)]*\)|[^+-])+)", text.strip()):
+            term, factor = term.strip(), side * (-1 if sign == "-" else 1)
+            if number := literal(term):
+                row[-1] += factor * as_fraction(number)
+                continue
+            found = None if term in places else TERM.fullmatch(term)
+            name, number = ((found[2] or found[3]).strip(), literal(found[1] or "1")) if found else (term, "1")
+            if name not in places or not number:
+                raise InputError("unknown_outcome", text=quoted(term))
+            row[places[name]] += factor * as_fraction(number)
+    if not any(row[:-1]):
+        raise InputError("not_a_constraint", text=quoted(equation))
+    return row
+
+
+def read_either(grid: Grid, reading: CaseReading) -> Constraints | Cases:
+    return read_constraints(grid, reading) if has_targets(grid) else read_cases(grid, reading)
+
+
+CONSTRAINTS = Kind("constraints", TableReading, read_constraints, ())
+CONSTRAINTS_OR_CASES: Kind[Constraints | Cases] = Kind(
+    "constraints", CaseReading, read_either, CASES.shapes, labelled=True
+)

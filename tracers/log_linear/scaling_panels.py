@@ -1,0 +1,82 @@
+"""What the training lesson shows: the two expectations, the model, the likelihood and scaling's lower bound."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from algorithms.log_linear.scaling import Model, Scaled, State, lower_bound
+from tracers.kit.frame import Backdrop, Cell, Plot, Row, Table, excerpt
+from tracers.kit.geometry import Box
+from tracers.kit.marks import Dots, Mark, Stroke
+from tracers.kit.phrases import Say, Symbol, Tex, Value
+from tracers.log_linear.feature_functions import FeatureFunctions, Indicators
+
+MOST_FEATURES, MOST_COLUMNS = 20, 4
+
+
+def expectations_table(functions: FeatureFunctions, step: State, known: bool, lit: int | None = None) -> Table:
+    model, rows = functions.model, []
+    for i, name in enumerate(functions.names[:MOST_FEATURES]):
+        target, mean = model.targets[i], step.expectations[i]
+        top = max(model.t.max(), 0.5) if isinstance(functions, Indicators) else model.scale[i]
+        label = (
+            Symbol("f", i + 1) if name == f"f{i + 1}" else Cell(Say("named", f=Symbol("f", i + 1), name=name), "wrap")
+        )
+        means = Cell(target, bar=float(target / top)), Cell(mean, role="focus", bar=float(mean / top)) if known else "?"
+        rows.append(Row([label, *means, round(float(step.w[i]), 12)], "focus" if i == lit else ""))
+    header = [None, Say("empirical"), Say("by_model"), Tex("w_i")]
+    return Table(Say("expectations"), header, rows, excerpt(len(rows), len(functions.names)))
+
+
+def model_table(functions: FeatureFunctions, step: State, known: bool, lit: bool = False) -> Table:
+    def chance(p: Value, role: int | None = None) -> Value:
+        return Cell(p, role=role, bar=float(p)) if known else "?"
+
+    model, outcomes = functions.model, functions.outcomes
+    if isinstance(functions, Indicators):
+        names, classes = functions.data.roles.row_names, range(len(outcomes))[:MOST_COLUMNS]
+        rows = [
+            Row([names[row], size, *(chance(P[k], k) for k in classes)], "focus" if lit and row == 0 else "")
+            for row, size, P in zip(functions.rows, functions.sizes, step.P, strict=False)
+        ]
+        header = [Say("row"), Say("alike"), *(outcomes[k] for k in classes)]
+        return Table(Say("conditional"), header, rows, excerpt(len(rows), len(functions.rows)))
+    shown = range(len(model.t))[:MOST_COLUMNS]
+    rows = [
+        Row([name, *(f[i] for i in shown), f.sum(), chance(p)])
+        for name, f, p in zip(outcomes[:MOST_FEATURES], model.F[0], step.P[0], strict=False)
+    ]
+    header = [Tex("y"), *(Symbol("f", i + 1) for i in shown), Tex(r"f^{\#}"), Tex("P_w(y)")]
+    return Table(Say("distribution"), header, rows, excerpt(len(rows), len(outcomes)))
+
+
+def likelihood_plot(history: Sequence[State], k: int) -> Plot:
+    xy = np.array([(step.k, step.log_likelihood) for step in history])
+    low, high, last = xy[:, 1].min(), xy[:, 1].max(), max(xy[-1, 0], 1)
+    pad = (high - low) / 10 or 0.1
+    ground = Backdrop("likelihood", Box(-last / 30, 1.04 * last, low - pad, high + pad), (Say("round"), "L"))
+    seen = xy[xy[:, 0] <= k]
+    return Plot(Say("likelihood"), ground, [Stroke("L", seen, "model"), Dots("now", seen[-1], "focus", size=9)])
+
+
+def bound_plot(model: Model, step: Scaled) -> Plot:
+    """The true gain from moving one weight, and the bound that touches it at 0."""
+    i, reach = step.feature, abs(step.delta) or 0.1
+    deltas = np.linspace(-0.6, 3, 25) * (step.delta or reach)
+    unit = np.eye(1, len(step.w), i)[0]
+    gains = np.array([-model.value(step.w + delta * unit) - step.log_likelihood for delta in deltas])
+    bounds = lower_bound(step.counts, step.masses[:, None], model.t[i : i + 1], np.append(deltas, step.delta))
+    top = max(gains.max(), bounds[-1], 1e-14)
+    marks: list[Mark] = [
+        Stroke("gain", np.column_stack([deltas, gains]), "model", name=Say("gain")),
+        Stroke(
+            "bound",
+            np.column_stack([deltas, np.maximum(bounds[:-1], -9 * top)]),
+            "focus",
+            dashed=True,
+            name=Say("bound"),
+        ),
+        Dots("best", [step.delta, bounds[-1]], "focus", "star", 14),
+    ]
+    box = Box(deltas.min(), deltas.max(), -0.6 * top, 1.25 * top)
+    return Plot(Say("bound_title", i=i + 1), Backdrop(f"bound{step.k}-{i}", box, (Symbol("δ", i + 1), "ΔL")), marks)
