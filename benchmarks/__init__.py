@@ -1,0 +1,1 @@
+"""Timings of every lesson through every interface. docs/performance.md gives the method."""

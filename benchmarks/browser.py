@@ -1,0 +1,125 @@
+"""Timings in Chromium: from the input event's own time stamp to just after the paint that shows its result."""
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from statistics import median
+from tempfile import TemporaryDirectory
+
+from playwright.sync_api import Browser, Page
+
+from tests.browsing import at_step, open_lesson, serving, steps_of
+
+PRESSES, PAUSE_MS = 11, 420  # Long enough for the last step's glide to end.
+# `state` lists what the page shows. The watch stops once every part of it is new.
+STOPWATCH = """([state, event]) => {
+    const read = new Function(`return ${state}`);
+    const before = read();
+    window.timed = new Promise((done, fail) => addEventListener(event, ({ timeStamp }) => {
+        setTimeout(() => fail(new Error("nothing changed")), 30000);
+        const afterPaint = new MessageChannel();
+        afterPaint.port1.onmessage = () => done(performance.now() - timeStamp);
+        const look = () => read().every((part, i) => part && part !== before[i])
+            ? afterPaint.port2.postMessage(0) : requestAnimationFrame(look);
+        requestAnimationFrame(look);
+    }, { capture: true, once: true }));
+}"""
+OPENED = """(selector) => new Promise((done) => {
+    const look = () => document.querySelector(selector) ? done(performance.now()) : requestAnimationFrame(look);
+    look();
+})"""
+LINE = "document.querySelector('.js-line')?.getAttribute('d')"
+BASELINE = f"[{LINE}, ...['.katex', 'tbody'].map((part) => document.querySelector(part)?.textContent)]"
+STEP = "[document.querySelector('[data-player]').dataset.step]"
+RUN = "[document.querySelector('.said:not(:empty)')]"
+
+
+def timed(page: Page, state: str, event: str, act: Callable[[], None]) -> float:
+    page.evaluate(STOPWATCH, [state, event])
+    act()
+    return page.evaluate("timed")
+
+
+def repeated(page: Page, state: str, event: str, act: Callable[[int], None], presses: int = PRESSES) -> float:
+    times = []
+    for press in range(presses):
+        page.wait_for_timeout(PAUSE_MS + 3 * press)  # Not in time with the screen's refresh.
+        times.append(timed(page, state, event, lambda: act(press)))  # noqa: B023
+    return median(times)
+
+
+def opening(page: Page, address: str, selector: str) -> float:
+    """With the browser's cache warm, as it is from the second page of a visit."""
+    page.goto(address, wait_until="commit")
+    return page.evaluate(OPENED, selector)
+
+
+@contextmanager
+def new_page(browser: Browser) -> Iterator[Page]:
+    with browser.new_context(viewport={"width": 1366, "height": 768}) as context:
+        context.set_default_timeout(90_000)
+        yield context.new_page()
+
+
+def baseline(browser: Browser) -> dict[str, dict[int, float]]:
+    """By rows, where 0 is a textbook's three."""
+    script = Path(__file__).with_name("baseline.py")
+    quiet = ["--server.headless=true", "--browser.gatherUsageStats=false", "--logger.hideWelcomeMessage=true"]
+    command = [sys.executable, "-m", "streamlit", "run", script, *quiet, "--server.address=127.0.0.1", "--server.port"]
+    found: dict[str, dict[int, float]] = {"step": {}, "slider": {}, "open": {}}
+    # From an empty folder, so that Streamlit's defaults apply and not ours.
+    with TemporaryDirectory() as folder, serving(command, folder) as address, new_page(browser) as page:
+        opening(page, address, ".js-line")
+        found["open"][0] = median(opening(page, address, ".js-line") for _ in range(5))
+        for rows in (0, 200, 2_000):
+            opening(page, f"{address}/?rows={rows or 3}", ".katex")
+            page.get_by_role("button", name="Next").hover()
+            found["step"][rows] = repeated(page, BASELINE, "pointerup", lambda _: click(page), 21)
+            opening(page, f"{address}/?rows={rows or 3}&slider=1", ".slider-rail-touch-rect")
+            page.wait_for_timeout(1000)
+            found["slider"][rows] = slider(page)
+    return found
+
+
+def click(page: Page) -> None:
+    page.mouse.down()
+    page.mouse.up()
+
+
+def slider(page: Page) -> float:
+    rail = page.locator(".slider-rail-touch-rect").bounding_box()
+    assert rail
+
+    def press(number: int) -> None:
+        page.mouse.click(rail["x"] + rail["width"] * (number + 2) / 25, rail["y"] + 8)
+
+    return repeated(page, f"[{LINE}]", "pointerdown", press, 21)
+
+
+def lesson(page: Page, link: str, data: Path | None, setting: tuple[str, str] | None) -> dict[str, float]:
+    found = {}
+    if data is None:
+        found["open"] = opening(page, link, "[data-step]")
+    else:
+        open_lesson(page, link)
+        page.locator(".st-key-editing label").click()
+        page.set_input_files("input[type=file]", data)
+        page.wait_for_selector(".problem h2:text('Your data')")
+        page.locator(".st-key-editing label").click()
+        page.wait_for_selector("input[type=file]", state="detached")
+    at_step(page, 1)
+    page.wait_for_timeout(500)
+    last = steps_of(page) - 1
+
+    def press(number: int) -> None:  # To and fro, where the run is short.
+        page.keyboard.press("ArrowLeft" if number // last % 2 else "ArrowRight")
+
+    found["step"] = repeated(page, STEP, "keydown", press)
+    if setting:
+        page.keyboard.press("Home")
+        page.get_by_role("button", name="Settings").click()
+        page.locator(f"[class*='st-key-setting-{setting[0]}-'] input").fill(setting[1])
+        page.wait_for_timeout(300)
+        found["setting"] = timed(page, RUN, "keydown", lambda: page.keyboard.press("Enter"))
+    return found
