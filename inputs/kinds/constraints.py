@@ -13,6 +13,8 @@ from inputs.files import Grid
 from inputs.kinds.cases import CASES, CaseReading, Cases, read_cases
 from inputs.kinds.kind import Data, Kind
 from inputs.numbers import as_fraction, half_width, literal
+from inputs.roles import listed
+from inputs.settings import setting, words
 from inputs.table import TableReading, find_table, folded
 
 TARGET_ROWS = {"target", "mean", "expectation", "目标", "期望", "均值"}
@@ -28,17 +30,23 @@ class Constraints(Data):
     targets: Vector
 
 
+@dataclass(frozen=True)
+class ConstraintReading(TableReading):
+    features: str | None = setting(words)
+
+
 def has_targets(grid: Grid) -> bool:
     last = next((row for row in reversed(grid) if any(row)), ("",))
     return folded(next(filter(None, last), "")) in TARGET_ROWS
 
 
-def read_constraints(grid: Grid, reading: TableReading) -> Constraints:
+def read_constraints(grid: Grid, reading: ConstraintReading | CaseReading) -> Constraints:
     """A single column lists outcomes with no constraint yet."""
     table = find_table(grid, reading, lambda first, body: len(first) == 1 or not all(map(literal, first[1:])))
     outcome, *features = table.columns
     if bool(features) != has_targets(grid):
         raise InputError("no_targets")
+    features = listed(table, reading.features, "features") or features
     limits.check("constraints", len(features), MOST_CONSTRAINTS)
     outcome.require_filled()
     names, seen = list(outcome.cells[: -1 if features else None]), dict[str, int]()
@@ -89,7 +97,7 @@ def read_either(grid: Grid, reading: CaseReading) -> Constraints | Cases:
     return read_constraints(grid, reading) if has_targets(grid) else read_cases(grid, reading)
 
 
-CONSTRAINTS = Kind("constraints", TableReading, read_constraints, ())
+CONSTRAINTS = Kind("constraints", ConstraintReading, read_constraints, ())
 CONSTRAINTS_OR_CASES: Kind[Constraints | Cases] = Kind(
     "constraints", CaseReading, read_either, CASES.shapes, labelled=True
 )

@@ -1,6 +1,7 @@
 """A typed tree of class counts: node, parent, then a column per class."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -12,8 +13,10 @@ from inputs.errors import InputError, Note
 from inputs.files import Grid
 from inputs.kinds.cases import CASES, VALIDATION, CaseReading, Cases, read_cases
 from inputs.kinds.kind import Data, Kind
+from inputs.roles import listed
 from inputs.table import Column, Table, find_table, folded
 
+NODE_HEADERS = {"node", "结点", "节点", "節點"}
 PARENT_HEADERS = {"parent", "父结点", "父节点", "父節點"}
 NO_PARENT = {"", "-", "—", "none", "null", "无"}
 VALIDATION_COLUMN = re.compile(rf"(?:{'|'.join(sorted(VALIDATION, key=len, reverse=True))})[\s:_-]*(.+)")
@@ -28,15 +31,27 @@ class CountTree(Data):
 
 
 def read_tree(grid: Grid, reading: CaseReading) -> Cases | CountTree:
-    """A tree of counts where the second column is headed "parent", otherwise a table to grow one from."""
-    headed = (folded(cells[1]) for row in grid[:20] if len(cells := [cell for cell in row if cell]) > 2)
-    if PARENT_HEADERS.isdisjoint(headed):
+    """A tree of counts if the header says so, otherwise a table to grow one from."""
+    if not any(tree_places([cell for cell in row if cell]) for row in grid[:20]):
         return read_cases(grid, reading, gaps=True)
-    return read_counts(find_table(grid, replace(reading, header="yes")))
+    return read_counts(find_table(grid, replace(reading, header="yes")), reading.features)
 
 
-def read_counts(table: Table) -> CountTree:
-    node, parent, *columns = table.columns
+def tree_places(header: Sequence[str]) -> tuple[int, int] | None:
+    """Of the node and parent columns: wherever both are named so, or the first two if the second is "parent"."""
+    names = [*map(folded, header)]
+    node, parent = ([j for j, name in enumerate(names) if name in known] for known in (NODE_HEADERS, PARENT_HEADERS))
+    if len(names) < 3 or not (parent == [1] or (node and parent)):
+        return None
+    return node[0] if node else 0, parent[0]
+
+
+def read_counts(table: Table, chosen: str | None) -> CountTree:
+    places = tree_places([column.name for column in table.columns])
+    if places is None:
+        raise InputError("tree_columns")
+    node, parent = (table.columns[place] for place in places)
+    columns = [column for column in listed(table, chosen, "features") or table.columns if column not in (node, parent)]
     named = {folded(column.name): column for column in columns}
     validating = {
         named[match[1]]: column

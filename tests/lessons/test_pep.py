@@ -65,3 +65,8 @@ def test_against_the_rule_written_with_scipy(seed):
         return [name for child in node.children for name in left(child)]
 
     assert leaves_left(played) == left(played.data.root)
+
+
+def test_a_typed_trees_columns_may_come_in_any_order():
+    played = run("pep", "b,a,remark,parent,node\n,,top,,r\n4,16,ok,r,x\n14,6,ok,r,y\n", features="a, b")
+    assert played.data.root.counts.tolist() == [22, 18]

@@ -1,6 +1,7 @@
 """The maximum-entropy lesson."""
 
 import math
+import re
 from dataclasses import dataclass
 from fractions import Fraction
 from random import Random
@@ -56,6 +57,8 @@ class MaxEntropyReplay(Replay):
         self.best = self.trace.last(Settled).solution
         self.sums = Sums(data, self.best)
         self.top = max(float(step.P.max()) for step in self.trace.all(Settled))
+        start = int(data.outcomes[0]) if re.fullmatch(r"-?\d{1,9}", data.outcomes[0]) else 0
+        self.first = start if data.outcomes == [str(start + y) for y in range(len(data.F))] else None
         count = len(data.targets)
         listed = [self.sums.constraint(i) for i in range(count)] if 0 < count <= 3 else Say("these", count=count)
         self.problem = Say("problem", n=len(data.F), constraints=listed)
@@ -155,7 +158,7 @@ class MaxEntropyReplay(Replay):
             rows.append(Row([name, data.targets[i], "?" if hide else cell], "focus" if i == lit else ""))
         means = Table(Say("constraints"), [None, Say("target"), Say("mean")], rows)
         if len(P) > TABLE_ROWS:
-            return [distribution_plot(Say("distribution"), P, self.top), means]
+            return [distribution_plot(Say("distribution"), P, self.top, self.first), means]
         rows = [
             Row(
                 [

@@ -23,13 +23,20 @@ from inputs.kinds.constraints import CONSTRAINTS_OR_CASES, Constraints
 from inputs.settings import Amount, Choice, Whole, names, setting
 from tracers.kit.frame import Columns, Frame, Row
 from tracers.kit.lesson import Fresh, Lesson, Outcome, Replay
-from tracers.kit.phrases import Factor, Lit, Say, Symbol, Tex, Value, product, total
+from tracers.kit.phrases import Factor, Lit, Say, Spoiler, Symbol, Tex, Value, product, total
 from tracers.kit.questions import LONGEST_ANSWER, Fill, Question
 from tracers.kit.recording import record
 from tracers.log_linear.entropy_sums import ends
 from tracers.log_linear.feature_functions import GivenFeatures, Indicators
 from tracers.log_linear.max_entropy import subsets
-from tracers.log_linear.scaling_panels import bound_plot, expectations_table, likelihood_plot, model_table
+from tracers.log_linear.scaling_panels import (
+    bound_plot,
+    expectations_table,
+    known,
+    likelihood_plot,
+    model_table,
+    unknown,
+)
 
 
 @dataclass(frozen=True)
@@ -54,7 +61,7 @@ Told = tuple[str, Say, list[Say]]
 
 
 class TrainingReplay(Replay):
-    widths = (11, 9)
+    widths = (1, 1)
     header = ((Tex("k"), 1), (Tex("w"), 5), (Tex("L(w)"), 2))
 
     def __init__(self, data: Constraints | Cases, settings: Settings) -> None:
@@ -106,17 +113,17 @@ class TrainingReplay(Replay):
         return Frame(said, at, self.columns(step), asides)
 
     def columns(self, step: Step, asking: bool = False) -> Columns:
-        compared = isinstance(step, Scaled | Directed | Ended | Classified) or (
-            isinstance(step, Expected) and not asking
-        )
-        predicted = not isinstance(step, Started | Moved | Updated) and not (isinstance(step, Predicted) and asking)
+        """Numbers that the next steps will work out are hidden, or after an update are hidden only in practice."""
+        early, updated = isinstance(step, Started | Predicted), isinstance(step, Started | Moved | Updated)
+        means = unknown if early or (asking and isinstance(step, Expected)) else Spoiler if updated else known
+        chances = unknown if asking and isinstance(step, Predicted) else Spoiler if updated else known
         lit = step.feature if isinstance(step, Scaled) else 0 if isinstance(step, Started | Expected) else None
-        tables = [
-            expectations_table(self.functions, step, compared, lit),
-            model_table(self.functions, step, predicted, isinstance(step, Predicted)),
-        ]
-        bound = [bound_plot(self.model, step)] if isinstance(step, Scaled) and step.counts.size and not asking else []
-        return [tables, [likelihood_plot(self.history, step.k), *bound]]
+        if isinstance(step, Scaled) and step.counts.size and not asking:
+            plot = bound_plot(self.model, step)
+        else:
+            plot = likelihood_plot(self.history, step.k)
+        table = model_table(self.functions, step, chances, isinstance(step, Predicted))
+        return [[expectations_table(self.functions, step, means, lit)], [plot, table]]
 
     def told(self, step: Step) -> Told:
         functions = self.functions
@@ -127,7 +134,7 @@ class TrainingReplay(Replay):
                     return "start", Say("started_cases", n=self.n, name=functions.names[0], count=count, N=N), []
                 assert isinstance(functions, GivenFeatures)
                 shifted = [Say("shifted", shifts=functions.shifts)] * bool(functions.shifts.any())
-                return "start", Say("started", t=step.empirical, L=step.log_likelihood), shifted
+                return "start", Say("started", t=bare(step.empirical), L=step.log_likelihood), shifted
             case Predicted():
                 return "predict", self.prediction(step), []
             case Expected():
@@ -162,7 +169,12 @@ class TrainingReplay(Replay):
     def classified(self, step: Classified) -> tuple[Say, list[Say]]:
         (best, *tied), query = largest(step.chances), list(self.settings.query or ())
         terms = total(map(Factor, step.w[step.active[best] > 0]), 6)
-        slots = {"terms": terms, "score": step.scores[best], "scores": step.scores, "p": Lit(step.chances[best])}
+        slots = {
+            "terms": terms,
+            "score": step.scores[best],
+            "scores": step.scores,
+            "p": Lit(round(step.chances[best], 6)),
+        }
         assert isinstance(self.functions, Indicators)
         unseen = len(set(self.functions.columns[step.active.any(axis=0)].tolist())) < len(query)
         said = Say("classified", query=query, label=self.functions.outcomes[best], **slots)
@@ -205,9 +217,14 @@ class TrainingReplay(Replay):
     def moved(self, step: Moved) -> tuple[Say, list[Say]]:
         before, L = step.previous, step.log_likelihood
         slots = {"L": L, "before": Factor(before.log_likelihood), "gain": L - before.log_likelihood, "k": step.k}
-        sums = Say("added" if self.n <= 2 else "new_weights", w=before.w, delta=step.delta, new=Lit(step.w))
+        sums = Say(
+            "added" if self.n <= 2 else "new_weights",
+            w=bare(before.w),
+            delta=Factor(step.delta[0]) if self.n == 1 else step.delta,
+            new=Lit(bare(step.w)),
+        )
         if step.bound is not None:
-            exactly = [] if step.factors is None else [Say("factors", factors=step.factors)]
+            exactly = [] if step.factors is None else [Say("factors", factors=bare(step.factors))]
             return Say("moved"), [sums, *exactly, Say("gained", bound=step.bound, **slots)]
         key = "stepped" if self.settings.eta and self.settings.method == "gradient" else "searched"
         return Say(key, length=step.length), [sums, Say("changed", **slots)]
@@ -260,7 +277,7 @@ class TrainingReplay(Replay):
 
     def weights(self, step: State) -> Value:
         w = step.w.round(12)
-        return tuple(w) if self.n <= 2 else (*w[:2], "…")
+        return bare(w) if self.n <= 2 else (*w[:2], "…")
 
     def decision(self, step: Step) -> tuple[Value, Value] | None:
         return (step.k, self.weights(step)) if isinstance(step, Moved) else None
@@ -292,8 +309,13 @@ class TrainingReplay(Replay):
         if query := self.trace.last(Classified):
             best = largest(query.chances)[0]
             result |= {"query": query.chances, "class": functions.outcomes[best]}
-            answer["query"] = Tex("P(@y) = @p", y=functions.outcomes[best], p=query.chances[best])
+            answer["query"] = Tex("P(@y) = @p", y=functions.outcomes[best], p=round(query.chances[best], 6))
         return Outcome("diverged" if self.unbounded else "done", result, answer)
+
+
+def bare(vector: Vector) -> Value:
+    """A single number needs no brackets."""
+    return vector[0] if len(vector) == 1 else vector
 
 
 def draft(random: Random) -> tuple[Rows, dict[str, str]]:

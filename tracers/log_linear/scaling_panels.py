@@ -1,6 +1,6 @@
 """What the training lesson shows: the two expectations, the model, the likelihood and scaling's lower bound."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
@@ -12,9 +12,22 @@ from tracers.kit.phrases import Say, Symbol, Tex, Value
 from tracers.log_linear.feature_functions import FeatureFunctions, Indicators
 
 MOST_FEATURES, MOST_COLUMNS = 20, 4
+Shown = Callable[[Value], Value]
 
 
-def expectations_table(functions: FeatureFunctions, step: State, known: bool, lit: int | None = None) -> Table:
+def known(value: Value) -> Value:
+    return value
+
+
+def unknown(value: Value) -> Value:
+    return "?"
+
+
+def barred(value: Value, top: float, shown: Shown) -> Cell:
+    return Cell(shown(value), bar=None if shown is unknown else float(value / top))
+
+
+def expectations_table(functions: FeatureFunctions, step: State, shown: Shown, lit: int | None = None) -> Table:
     model, rows = functions.model, []
     for i, name in enumerate(functions.names[:MOST_FEATURES]):
         target, mean = model.targets[i], step.expectations[i]
@@ -22,31 +35,28 @@ def expectations_table(functions: FeatureFunctions, step: State, known: bool, li
         label = (
             Symbol("f", i + 1) if name == f"f{i + 1}" else Cell(Say("named", f=Symbol("f", i + 1), name=name), "wrap")
         )
-        means = Cell(target, bar=float(target / top)), Cell(mean, role="focus", bar=float(mean / top)) if known else "?"
+        means = barred(target, top, known), barred(mean, top, shown)
         rows.append(Row([label, *means, round(float(step.w[i]), 12)], "focus" if i == lit else ""))
     header = [None, Say("empirical"), Say("by_model"), Tex("w_i")]
     return Table(Say("expectations"), header, rows, excerpt(len(rows), len(functions.names)))
 
 
-def model_table(functions: FeatureFunctions, step: State, known: bool, lit: bool = False) -> Table:
-    def chance(p: Value, role: int | None = None) -> Value:
-        return Cell(p, role=role, bar=float(p)) if known else "?"
-
+def model_table(functions: FeatureFunctions, step: State, shown: Shown, lit: bool = False) -> Table:
     model, outcomes = functions.model, functions.outcomes
     if isinstance(functions, Indicators):
         names, classes = functions.data.roles.row_names, range(len(outcomes))[:MOST_COLUMNS]
         rows = [
-            Row([names[row], size, *(chance(P[k], k) for k in classes)], "focus" if lit and row == 0 else "")
+            Row([names[row], size, *(barred(P[k], 1, shown) for k in classes)], "focus" if lit and row == 0 else "")
             for row, size, P in zip(functions.rows, functions.sizes, step.P, strict=False)
         ]
         header = [Say("row"), Say("alike"), *(outcomes[k] for k in classes)]
         return Table(Say("conditional"), header, rows, excerpt(len(rows), len(functions.rows)))
-    shown = range(len(model.t))[:MOST_COLUMNS]
+    first = range(len(model.t))[:MOST_COLUMNS]
     rows = [
-        Row([name, *(f[i] for i in shown), f.sum(), chance(p)])
+        Row([name, *(f[i] for i in first), f.sum(), barred(p, 1, shown)])
         for name, f, p in zip(outcomes[:MOST_FEATURES], model.F[0], step.P[0], strict=False)
     ]
-    header = [Tex("y"), *(Symbol("f", i + 1) for i in shown), Tex(r"f^{\#}"), Tex("P_w(y)")]
+    header = [Tex("y"), *(Symbol("f", i + 1) for i in first), Tex(r"f^{\#}"), Tex("P_w(y)")]
     return Table(Say("distribution"), header, rows, excerpt(len(rows), len(outcomes)))
 
 

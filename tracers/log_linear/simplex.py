@@ -16,15 +16,16 @@ CORNERS = np.array([[0, 0], [1, 0], [0.5, math.sqrt(3) / 2]])
 MOST_BARS, MOST_LINES = 40, 4
 
 
-def distribution_plot(title: Say, P: Vector, top: float) -> Plot:
-    """For more outcomes than a table has room for."""
-    xy = np.column_stack([np.arange(1, len(P) + 1), P.astype(float)])
+def distribution_plot(title: Say, P: Vector, top: float, first: int | None) -> Plot:
+    """For more outcomes than a table has room for. `first` is given where their names count up from it."""
+    xy = np.column_stack([np.arange(len(P)) + (1 if first is None else first), P.astype(float)])
     if len(P) <= MOST_BARS:
         mark = Stroke("P", apart([(x, 0), (x, y)] for x, y in xy), "model", 200 / len(P))
     else:  # The highest of each stretch, so that a spike is not lost.
         stretches = np.array_split(xy, min(len(P), 300))
         mark = Stroke("P", [stretch[stretch[:, 1].argmax()] for stretch in stretches], "model")
-    return Plot(title, Backdrop("P", Box(0.3, len(P) + 0.7, 0, 1.1 * top), (Say("outcome_number"), "P")), [mark])
+    box, axis = Box(xy[0, 0] - 0.7, xy[-1, 0] + 0.7, 0, 1.1 * top), "outcome_number" if first is None else "outcome"
+    return Plot(title, Backdrop("P", box, (Say(axis), "P")), [mark])
 
 
 class Triangle:
