@@ -22,7 +22,6 @@ from algorithms.arithmetic import (
     like,
     unwieldy,
 )
-from algorithms.linear_algebra.elimination import reduced
 from algorithms.linear_algebra.spectrum import (
     SPLIT,
     Eigenspace,
@@ -32,10 +31,13 @@ from algorithms.linear_algebra.spectrum import (
     inner_products,
     inverse,
     is_symmetric,
+    shifted_rows,
     side_by_side,
 )
 
 MOST_SHOWN = 8  # Eigenvalues that get steps of their own: those of largest size.
+
+Verdict = Literal["vanished", "arrived", "arrived_elsewhere", "tied", "missed", "slow", "converging"]
 
 
 @dataclass(frozen=True)
@@ -128,10 +130,11 @@ class Powered:
 class Judged:
     """Where power iteration is heading."""
 
-    verdict: Literal["vanished", "arrived", "tied", "missed", "slow", "converging"]
+    verdict: Verdict
     i: Index  # An eigenvalue of largest size.
     eigenvalue: Number
-    first: float  # That size, and the next.
+    j: Index  # One of the next size.
+    first: float  # Those sizes.
     second: float
     estimate: Number
 
@@ -192,13 +195,10 @@ def eigenvectors(A: Matrix, i: int, space: Eigenspace) -> Iterator[Step]:
     if space.imaginary:
         yield Rotating(i, value, space.imaginary, space.size, math.degrees(math.atan2(space.imaginary, value)))
         return
-    A = like(space.vectors[0].direction, A)
-    shifted = A - value * eye(A, len(A))
-    if is_exact(A):
-        R, pivots = reduced(shifted)
-        yield Reduced(i, value, shifted, R[: len(pivots)])
-    elif len(A) == 2 and count == 1:  # One row is a multiple of the other, and the longer has lost fewer digits.
-        yield Reduced(i, value, shifted, shifted[[np.argmax(np.abs(shifted).sum(axis=1))]])
+    shifted, equations = shifted_rows(A, value, count)
+    A = like(shifted, A)
+    if is_exact(A) or len(equations):
+        yield Reduced(i, value, shifted, equations)
     for j, v in enumerate(space.vectors[:MOST_SHOWN], i):
         image = denoised(A @ v.direction, np.abs(A).max() / 100)
         yield Found(j, value, v.direction, v.norm2, v.entries(), image, count)
@@ -249,20 +249,23 @@ def judged(
 ) -> Judged:
     (i, top), *others = sorted(positions(spaces).items(), key=lambda pair: -pair[1].size)
     second = top.size if top.imaginary else others[0][1].size if others else 0.0
-    verdict: Literal["vanished", "arrived", "tied", "missed", "slow", "converging"] = "converging"
-    if ended:
+    verdict: Verdict = "converging"
+    if ended == "arrived" and abs(estimate) < top.size * (1 - SPLIT):
+        verdict = "arrived_elsewhere"
+    elif ended:
         verdict = ended
     elif top.size and second >= top.size * (1 - NOISE):
         verdict = "tied"
-    elif not has_part(A.astype(float), start.astype(float), top):
+    elif not math.isclose(estimate, top.value, rel_tol=SPLIT) and not has_part(A, start, top):
         verdict = "missed"
     elif len(top.vectors) < top.multiplicity:
         verdict = "slow"
-    return Judged(verdict, i, top.value, top.size, second, estimate)
+    return Judged(verdict, i, top.value, others[0][0] if others else i, top.size, second, estimate)
 
 
 def has_part(A: Matrix, x: Vector, space: Eigenspace) -> bool:
     """Whether x has a part that grows by this eigenvalue: whether it lies outside the range of (A − λI)ᵖ."""
+    A, x = A.astype(float), x.astype(float)
     shifted = (A - float(space.value) * np.eye(len(A))) / (np.abs(A).max() or 1)
     killer = np.linalg.matrix_power(shifted, space.multiplicity - len(space.vectors) + 1)
     outside = np.linalg.svd(killer)[0][:, -space.multiplicity :]

@@ -8,12 +8,11 @@ from fractions import Fraction
 import numpy as np
 
 from algorithms.arithmetic import Index, Indices, Matrix, Number, Root, Vector, denoised, is_exact, less, like, sqrt
-from algorithms.linear_algebra.spectrum import Unit, characteristic, equal_to, over_root, rational_pairs
-from algorithms.linear_algebra.svd import by_lapack
+from algorithms.linear_algebra.spectrum import Unit, characteristic, equal_to, over_root, rational_pairs, shifted_rows
+from algorithms.linear_algebra.svd import by_lapack, drowned
 
 MOST_SHOWN = 8  # Components that get a step of their own.
 TRIED = ((1, 0), (1, 1), (0, 1), (-1, 1))  # Half a turn, in directions that keep fractions exact.
-DROWNED = 1e-10  # An eigenvalue this small beside the first has few digits left in a rounded S.
 
 
 @dataclass(frozen=True)
@@ -72,6 +71,8 @@ class Solved:
 class Component:
     i: Index
     eigenvalue: Number
+    shifted: Matrix = field(repr=False)  # S − λI
+    equations: Matrix  # Its independent rows.
     direction: Vector
     norm2: Number
     a: Sequence[Number | Root]
@@ -194,10 +195,8 @@ def from_samples(S: Matrix, Z: Matrix, divisor: int) -> Solved:
     if pairs := rational_pairs(S):
         return spectrum(S, *pairs, None)
     factors = by_lapack(Z)
-    eigenvalues, last = [value / divisor for value in factors.eigenvalues], factors.rank - 1
-    at_risk = eigenvalues[last] < DROWNED * eigenvalues[0]
-    naive = float(np.linalg.eigvalsh(S.astype(float))[::-1][last]) if at_risk else None
-    return spectrum(S, eigenvalues, factors.v, naive)
+    eigenvalues = [value / divisor for value in factors.eigenvalues]
+    return spectrum(S, eigenvalues, factors.v, drowned(S, eigenvalues, factors.rank - 1))
 
 
 def spectrum(S: Matrix, eigenvalues: Sequence[Number], units: Sequence[Unit], naive: float | None) -> Solved:
@@ -215,7 +214,9 @@ def components(S: Matrix, solved: Solved, choices: Choices) -> Generator[Step, N
     yield solved
     eigenvalues = solved.eigenvalues
     for i, a in enumerate(solved.units[:MOST_SHOWN]):
-        yield Component(i, eigenvalues[i], a.direction, a.norm2, a.entries(), len(equal_to(eigenvalues, i)))
+        count = len(equal_to(eigenvalues, i))
+        shifted, equations = shifted_rows(S, eigenvalues[i], count)
+        yield Component(i, eigenvalues[i], shifted, equations, a.direction, a.norm2, a.entries(), count)
     shares = np.array(eigenvalues) / sum(eigenvalues)
     cumulative, enough = np.cumsum(shares), like(shares, choices.keep)
     k = choices.k or next((j for j, share in enumerate(cumulative, 1) if not less(share, enough)), solved.rank)

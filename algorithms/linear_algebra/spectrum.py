@@ -118,6 +118,24 @@ def is_symmetric(A: Matrix) -> bool:
     return A.shape == A.T.shape and bool(ties(A, A.T).all())
 
 
+def independent_rows(singular: Matrix) -> Matrix:
+    """The equations that Bx = 0 comes down to. In floats only a 2 × 2 matrix gives one: others are not for paper."""
+    if is_exact(singular):
+        R, pivots = reduced(singular)
+        return R[: len(pivots)]
+    if singular.shape != (2, 2):
+        return singular[:0]
+    # One row is a multiple of the other, and the longer has lost fewer digits.
+    return singular[[np.argmax(np.abs(singular).sum(axis=1))]]
+
+
+def shifted_rows(A: Matrix, eigenvalue: Number, dimension: int) -> tuple[Matrix, Matrix]:
+    """A − λI in the arithmetic of λ, and the equations for an eigenspace of that dimension."""
+    A = A if is_exact(eigenvalue) else A.astype(float)
+    shifted = A - eigenvalue * eye(A, len(A))
+    return shifted, independent_rows(shifted)[: len(A) - dimension]
+
+
 def characteristic(A: Matrix) -> list[Number]:
     """det(λI − A), highest power first, by Faddeev and LeVerrier's recurrence, which needs no determinants."""
     coefficients: list[Number] = [Fraction(1)]

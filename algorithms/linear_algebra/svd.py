@@ -8,21 +8,25 @@ from typing import Literal
 
 import numpy as np
 
-from algorithms.arithmetic import Index, Matrix, Number, Root, Vector, eye, is_exact, like, sqrt, zeros
+from algorithms.arithmetic import Index, Matrix, Number, Root, Vector, denoised, is_exact, like, sqrt, zeros
 from algorithms.linear_algebra.elimination import null_space, reduced
 from algorithms.linear_algebra.spectrum import (
     Unit,
     as_floats,
     characteristic,
     equal_to,
+    independent_rows,
     inner_products,
     rational_pairs,
     roots_above,
+    shifted_rows,
     side_by_side,
     signed,
 )
 
 FULL_U_ROWS = 12  # A taller matrix gets only the columns of U that multiply something.
+MOST_SHOWN = 4  # Values and vectors that get steps of their own, where the matrix is not for paper.
+DROWNED = 1e-10  # An eigenvalue this small beside the first has few digits left in a rounded AᵀA.
 BLURRED = 1e-8  # A singular value this small beside the first has lost half its digits.
 UNEVEN = 1e-6  # A column this small beside another is in different units.
 
@@ -58,12 +62,14 @@ class SingularValue:
     i: Index
     eigenvalue: Number
     sigma: Number | Root
+    naive: float | None  # The eigenvalue as the rounded AᵀA gives it, where that is at risk.
 
 
 @dataclass(frozen=True)
 class RightVector:
     i: Index
     shifted: Matrix = field(repr=False)  # W − λI
+    equations: Matrix  # Its independent rows.
     direction: Vector
     norm2: Number
     v: Sequence[Number | Root]
@@ -74,6 +80,7 @@ class RightVector:
 class LeftVector:
     i: Index
     direction: Vector  # Av for i below the rank, and beyond it a solution of Aᵀu = 0.
+    equations: Matrix  # Beyond the rank: what Aᵀu = 0 and the columns before ask of it.
     u: Sequence[Number | Root]
 
 
@@ -123,13 +130,13 @@ def svd(A: Matrix, k: int | None) -> Iterator[Step]:
     yield from (Multiplied(row, W) for row in (range(len(W)) if is_exact(A) else [0]))
     if coefficients:
         yield Expanded(coefficients, eigenvalues)
-    yield from (SingularValue(i, eigenvalues[i], sigma) for i, sigma in enumerate(factors.sigma))
-    for i, v in enumerate(factors.v):
-        shifted = like(v.direction, W) - eigenvalues[i] * eye(v.direction, len(W))
-        yield RightVector(i, shifted, v.direction, v.norm2, v.entries(), len(equal_to(eigenvalues, i)))
-    for i, u in enumerate(factors.u):
-        image = like(u.direction, A) @ factors.v[i].direction if i < r else u.direction
-        yield LeftVector(i, image, u.entries())
+    most = None if is_exact(A) else MOST_SHOWN
+    for i in sorted({*range(len(factors.sigma))[:most], *range(len(factors.sigma))[max(r - 1, 0) : r + 1]}):
+        yield SingularValue(i, eigenvalues[i], factors.sigma[i], drowned(W, eigenvalues, i))
+    for i, v in enumerate(factors.v[:most]):
+        count = len(equal_to(eigenvalues, i))
+        yield RightVector(i, *shifted_rows(W, eigenvalues[i], count), v.direction, v.norm2, v.entries(), count)
+    yield from (left_vector(A, factors, i) for i in range(len(factors.u))[:most])
     yield Orthogonal(inner_products(factors.v), inner_products(factors.u))
     yield Product("full", r, *approximation(factors, r))
     if r:
@@ -138,6 +145,22 @@ def svd(A: Matrix, k: int | None) -> Iterator[Step]:
         yield Product("truncated", min(k, r), *approximation(factors, min(k, r)))
     yield from mapped(factors)
     yield another(factors)
+
+
+def drowned(W: Matrix, eigenvalues: Sequence[Number], i: int) -> float | None:
+    """What the rounded W gives for an eigenvalue so small that rounding puts it at risk."""
+    at_risk = not is_exact(eigenvalues[i]) and 0 < eigenvalues[i] < DROWNED * eigenvalues[0]
+    return float(np.linalg.eigvalsh(W.astype(float))[::-1][i]) if at_risk else None
+
+
+def left_vector(A: Matrix, factors: Factors, i: int) -> LeftVector:
+    u, on_paper = factors.u[i], is_exact(factors.u[i].direction)
+    if i < factors.rank:
+        # In floats, Av would be mostly rounding error beside a tiny σ.
+        image = A @ factors.v[i].direction if on_paper else factors.sigma[i] * u.direction
+        return LeftVector(i, image, A.T[:0], u.entries())
+    before = [earlier.direction for earlier in factors.u[factors.rank : i]]
+    return LeftVector(i, u.direction, independent_rows(np.vstack([A.T, *before])) if on_paper else A.T[:0], u.entries())
 
 
 def factorise(A: Matrix, thin: bool = False) -> Factors:
@@ -214,33 +237,39 @@ def approximation(factors: Factors, k: int) -> tuple[Matrix, Number]:
 
 
 def mapped(factors: Factors) -> Iterator[Mapped]:
-    V, U = as_floats(factors.v[:2]), as_floats(factors.u[:2])
-    start = np.eye(2) if len(V) == 2 else V
-    images = V.T @ start
+    V, U, count = as_floats(factors.v), as_floats(factors.u), len(factors.sigma)
+    images = V.T if len(V) == 2 else np.eye(V.shape[1])[:, :2]
     yield Mapped("rotate", images)
-    images = np.array([float(sigma) for sigma in factors.sigma[:2]])[:, None] * images[: len(factors.sigma)]
-    yield Mapped("stretch", images)
-    yield Mapped("rotate_back", U[:, : len(images)] @ images)
+    stretched = np.zeros((U.shape[1], images.shape[1]))
+    stretched[:count] = np.array(factors.sigma, dtype=float)[:, None] * images[:count]
+    yield Mapped("stretch", stretched)
+    yield Mapped("rotate_back", denoised(U @ stretched, np.abs(stretched).max(axis=0) / 100))
 
 
 def another(factors: Factors) -> Another:
     """Turn two vectors that share a singular value through 45°, or failing that, flip one pair's signs."""
-    u, v, r = list(factors.u), list(factors.v), factors.rank
+    u, v, r = factors.u, factors.v, factors.rank
+    U, V = side_by_side(u), side_by_side(v)
     repeated = next((i for i in range(r - 1) if i + 1 in equal_to(factors.eigenvalues, i)), None)
-    change: Literal["sign", "repeated", "null_u", "null_v"]
-    if repeated is not None:
-        change, i = "repeated", repeated
-        u[i : i + 2], v[i : i + 2] = turned(*u[i : i + 2]), turned(*v[i : i + 2])
-    elif len(u) - r >= 2:
-        change, i, u[r : r + 2] = "null_u", r, turned(*u[r : r + 2])
-    elif len(v) - r >= 2:
-        change, i, v[r : r + 2] = "null_v", r, turned(*v[r : r + 2])
-    else:
-        change, i, u[0], v[0] = "sign", 0, u[0].flipped(), v[0].flipped()
-    return Another(change, i, side_by_side(u), side_by_side(v))
+    if (i := repeated) is not None:
+        U[:, i : i + 2], V[:, i : i + 2] = turned(*u[i : i + 2]), turned(*v[i : i + 2])
+        return Another("repeated", i, U, V)
+    if len(u) - r >= 2:
+        U[:, r : r + 2] = turned(*u[r : r + 2])
+        return Another("null_u", r, U, V)
+    if len(v) - r >= 2:
+        V[:, r : r + 2] = turned(*v[r : r + 2])
+        return Another("null_v", r, U, V)
+    U[:, 0], V[:, 0] = u[0].flipped().entries(), v[0].flipped().entries()
+    return Another("sign", 0, U, V)
 
 
-def turned(a: Unit, b: Unit) -> list[Unit]:
-    """(a + b)/√2 and (b − a)/√2."""
-    p, q = as_floats([a, b]).T
-    return [Unit(p + q, 2.0), Unit(q - p, 2.0)]
+def turned(a: Unit, b: Unit) -> Matrix:
+    """The columns (a + b)/√2 and (b − a)/√2, exact where each entry is one root."""
+    if is_exact(a.direction) and is_exact(ratio := sqrt(a.norm2 / b.norm2)):
+        p, q = a.direction, b.direction * ratio
+        return side_by_side([Unit.along(p + q), Unit.along(q - p)])
+    if is_exact(a.direction) and not (a.direction * b.direction).any():
+        halves = (Unit(unit.direction, 2 * unit.norm2).entries() for unit in (a, a.flipped(), b))
+        return np.array([[y or plus, y or minus] for plus, minus, y in zip(*halves, strict=True)], dtype=object)
+    return as_floats([a, b]) @ np.array([[1, -1], [1, 1]]) / math.sqrt(2)

@@ -74,7 +74,8 @@ def test_the_springs_and_the_golden_ratio():
     ("rows", "start", "verdict"),
     [
         ([[0, 1], [1, 0]], "1,0", "tied"),
-        ([[2, 1], [1, 2]], "1,-1", "arrived"),
+        ([[2, 1], [1, 2]], "1,-1", "arrived_elsewhere"),
+        ([[2, 1], [1, 2]], "1,1", "arrived"),
         ([[1, 1], [1, 1]], "1,-1", "vanished"),
         ([[0, 0], [0, 0]], "", "vanished"),
         ([[3, 0, 0], [0, 2, 0], [0, 0, 1]], "0,1,1", "missed"),

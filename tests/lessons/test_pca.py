@@ -169,3 +169,16 @@ def test_against_scikit_learn(shape, scale):
 def test_unusable_input(rows, settings, key):
     with pytest.raises(InputError, match=key):
         run("pca", rows, **settings)
+
+
+def test_a_variable_that_swamps_the_others_is_named():
+    assert "alone has" in documents(run("pca", "units"))[0]
+    assert "alone has" not in documents(run("pca", "units", scale="yes"))[0]
+
+
+def test_the_restored_waves_are_nearly_pure():
+    """What is not a mixture of one period of sine and cosine is noise."""
+    played, angles = run("pca", "denoising"), np.arange(16) * np.pi / 8
+    waves = np.array([np.sin(angles), np.cos(angles)]) / 8**0.5
+    before, after = (np.sum((X - X @ waves.T @ waves) ** 2) for X in (played.data.X, got(played, "restored")))
+    assert after < before / 10

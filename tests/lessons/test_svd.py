@@ -4,9 +4,18 @@ import numpy as np
 import pytest
 import scipy.linalg
 
-from algorithms.linear_algebra.svd import Another, Expanded, LeftVector, Mapped, Multiplied, Product, RightVector
+from algorithms.linear_algebra.svd import (
+    Another,
+    Expanded,
+    LeftVector,
+    Mapped,
+    Multiplied,
+    Product,
+    RightVector,
+    SingularValue,
+)
 from inputs.errors import InputError
-from tests.support import documents, floats, result, run, said, steps, windows
+from tests.support import documents, floats, fractions, result, run, said, steps, windows
 
 R2, R5 = 2**-0.5, 5**-0.5
 # AᵀA, its eigenvalues, then the uᵢ and vᵢ of the positive singular values.
@@ -67,6 +76,36 @@ def test_example_15_5_completes_u_without_dividing_by_zero():
     played = run("svd", "svd-15.5")
     assert steps(played, Expanded)[0].coefficients == [1, -10, 0]
     assert [list(step.direction) for step in steps(played, LeftVector)[1:]] == [[2, -1, 0], [0, 0, 1]]
+
+
+def test_the_working_can_be_redone_on_paper():
+    text = documents(run("svd", "tidy"))[0]
+    assert "(λ − 25)(λ − 25) − (−20) × (−20)" in text
+    assert [step.equations.tolist() for step in steps(run("svd", "tidy"), RightVector)] == [[[1, -1]], [[1, 1]]]
+    completing = steps(run("svd", "svd-15.5"), LeftVector)[1:]
+    assert [step.equations.tolist() for step in completing] == [[[1, 2, 0]], [[1, 0, 0], [0, 1, 0]]]
+
+
+def test_the_second_decomposition_of_example_15_1_stays_in_roots():
+    (other,) = steps(run("svd", "svd-15.1"), Another)
+    assert [entry.square for entry in other.U[[0, 3, 4], 3]] == fractions("2/5 1/2 1/10")
+
+
+def test_each_factor_maps_into_its_own_space():
+    stages = steps(run("svd", "svd-15.1"), Mapped)
+    assert [step.images[:, 0].tolist() for step in stages] == [[1, 0, 0, 0], [4, 0, 0, 0, 0], [0, 4, 0, 0, 0]]
+
+
+def test_the_step_shows_what_rounding_would_have_cost():
+    small = steps(run("svd", "nearly-singular"), SingularValue)[1]
+    assert (small.eigenvalue, small.naive) == pytest.approx((2.5e-18, 0), abs=1e-24)
+
+
+def test_a_large_matrix_shows_its_first_values_and_where_its_rank_ends():
+    random = np.random.default_rng(0)
+    played = run("svd", random.integers(-5, 6, (40, 12)) @ random.integers(-5, 6, (12, 30)))
+    assert [step.i for step in steps(played, SingularValue)] == [0, 1, 2, 3, 11, 12]
+    assert len(result(played)["singular_values"]) == 30
 
 
 def test_examples_15_2_and_15_3_compact_and_truncated():

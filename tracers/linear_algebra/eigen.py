@@ -1,15 +1,15 @@
 """The lesson on eigenvalues and eigenvectors."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import combinations
 from random import Random
 from typing import assert_never
 
 import numpy as np
 
-from algorithms.arithmetic import is_exact, like
+from algorithms.arithmetic import Number, is_exact, like
 from algorithms.linear_algebra.eigen import (
     Diagonalised,
     Expanded,
@@ -26,7 +26,7 @@ from algorithms.linear_algebra.eigen import (
     Tried,
     eigen,
 )
-from algorithms.linear_algebra.spectrum import is_symmetric
+from algorithms.linear_algebra.spectrum import Unit, is_symmetric
 from inputs import drafts
 from inputs.errors import InputError
 from inputs.kinds.matrices import MATRIX, NamedMatrix
@@ -34,17 +34,28 @@ from inputs.limits import COLUMNS
 from inputs.settings import Whole, setting, vector
 from tracers.kit.frame import Cell, Columns, Frame, Panel, Plot, Row, Table, excerpt, nearby
 from tracers.kit.lesson import Fresh, Lesson, Outcome, Replay
-from tracers.kit.phrases import Factor, Lit, Say, Symbol, Tex, Value, combination, dot, joined, product, total
+from tracers.kit.phrases import Factor, Lit, Say, Symbol, Tex, Value, dot, joined, total
 from tracers.kit.questions import LONGEST_ANSWER, Fill, Question, either_or
 from tracers.kit.recording import record
 from tracers.linear_algebra.blocks import Blocks, column, diagonal, lambda_minus, polynomial
-from tracers.linear_algebra.eigen_geometry import Geometry, complex_plane, curve
+from tracers.linear_algebra.eigen_geometry import Geometry, complex_plane, curve, entries
+from tracers.linear_algebra.eigenproblem import equations, expansion, normalising, solution
+
+DRAWN_SIZE = 3  # A longer vector is plotted entry by entry.
 
 
 @dataclass(frozen=True)
 class Settings:
     start: tuple[Fraction, ...] | None = setting(vector)
     rounds: int = setting(Whole(1, 200), "5")
+
+
+def written(real: Number, imaginary: Number) -> Value:
+    """An eigenvalue, or a complex pair."""
+    if not imaginary:
+        return real
+    times = "" if math.isclose(imaginary, 1) else r"@b\,"
+    return Tex("@a " * bool(real) + rf"\pm {times}\mathrm{{i}}", a=real, b=imaginary)
 
 
 class EigenReplay(Replay):
@@ -63,9 +74,7 @@ class EigenReplay(Replay):
         self.picture, self.block = Geometry(self.A, self.spaces), Blocks(data.hand_sized)
         self.problem = Say("problem", n=self.n, start=self.trace.last(Tried).x)
         self.values = [
-            Tex(r"@a \pm @b\,\mathrm{i}", a=space.value, b=space.imaginary) if space.imaginary else space.value
-            for space in self.spaces
-            for _ in range(space.multiplicity)
+            written(space.value, space.imaginary) for space in self.spaces for _ in range(space.multiplicity)
         ]
 
     def frame(self, step: Step) -> Frame:
@@ -81,22 +90,13 @@ class EigenReplay(Replay):
                 return self.show(said, "polynomial", terms, picture.plot(0, picture.acting(x, image, "x")))
             case Expanded():
                 terms = [block(r"\lambda I - A", lambda_minus(A))]
-                return self.show(self.expansion(step), "polynomial", terms, curve(self.roots, False))
+                asides = [expansion("A", A, step.coefficients)]
+                return self.show(Say("expanded"), "polynomial", terms, curve(self.roots, False), asides)
             case Solved():
                 return self.solved(step)
-            case Reduced(i=i):
-                unknowns = [f"x_{{{j + 1}}}" for j in range(n)]
-                equations = joined(
-                    r", \quad ", (Tex("@left = 0", left=combination(row, unknowns)) for row in step.equations), 5
-                )
-                said = Say("reduced", i=i + 1, value=step.eigenvalue, free=n - len(step.equations), equations=equations)
-                terms = [block(Tex("A - @value I", value=Factor(step.eigenvalue)), step.shifted, diagonal())]
-                if len(step.equations):
-                    terms += ["→", block(Tex("@name", name=Say("rows_left")), step.equations)]
-                return self.show(
-                    said if len(step.equations) else Say("all_free", i=i + 1), "solve", terms, picture.plot(i)
-                )
-            case Found(i=i):
+            case Reduced():
+                return self.reduced(step)
+            case Found():
                 return self.found(step)
             case Lacking(i=i):
                 said = Say("lacking", value=step.eigenvalue, times=step.multiplicity, count=step.dimension)
@@ -104,8 +104,7 @@ class EigenReplay(Replay):
             case Rotating(i=i):
                 said = Say(
                     "rotating",
-                    a=step.real,
-                    b=step.imaginary,
+                    roots=written(step.real, step.imaginary),
                     size=Lit(step.size),
                     degrees=step.degrees,
                     square=Factor(step.real, True),
@@ -137,8 +136,8 @@ class EigenReplay(Replay):
                     y=y,
                     scale=step.scale,
                     x=Lit(step.x),
-                    top=before @ y,
-                    bottom=before @ before,
+                    terms=dot(before, y) if n <= 3 else before @ y,
+                    bottom=Factor(before @ before),
                     estimate=step.estimate,
                 )
                 terms = [block("A", A), block(f"x_{{{t - 1}}}", before), "=", block("y", y, column(0))]
@@ -147,8 +146,9 @@ class EigenReplay(Replay):
                 said = Say(
                     f"power_{step.verdict}",
                     i=step.i + 1,
+                    j=step.j + 1,
                     value=step.eigenvalue,
-                    estimate=step.estimate,
+                    estimate=step.estimate if step.verdict.startswith("arrived") else float(step.estimate),
                     first=step.first,
                     second=step.second,
                     ratio=Lit(step.second / (step.first or 1)),
@@ -157,71 +157,46 @@ class EigenReplay(Replay):
             case _:
                 assert_never(step)
 
-    def expansion(self, step: Expanded) -> Say:
-        A, result = self.A, Lit(polynomial(step.coefficients))
-        if self.n == 2:
-            (p, b), (c, q) = lambda_minus(A)
-            return Say("expanded_2", p=p, q=q, cross=product(b, c), polynomial=result)
-        if self.n > 3:
-            return Say("expanded", polynomial=result)
-        minors = total(Factor(A[i, i] * A[j, j] - A[i, j] * A[j, i]) for i, j in combinations(range(3), 2))
-        return Say(
-            "expanded_3",
-            trace=total(map(Factor, A.diagonal())),
-            minors=minors,
-            det=Factor(-step.coefficients[3]),
-            polynomial=result,
-        )
-
     def solved(self, step: Solved) -> Frame:
-        expanded, roots = self.trace.last(Expanded), Lit(joined(r",\ ", self.values, 8))
         check = Say("trace_check", terms=total(map(Factor, step.real), 6), trace=step.trace)
-        if not expanded:
-            return self.show(
-                Say("by_library", roots=roots), "roots", [self.block("A", self.A)], complex_plane(step), [check]
-            )
-        if self.n == 2:
-            _, b, c = expanded.coefficients
-            said = Say("quadratic", minus=-b, b=Factor(b, True), c=Factor(c), under=b * b - 4 * c, roots=roots)
-        elif all(map(is_exact, step.real)):
-            factors = (
-                Tex(
-                    "(@factor)" + f"^{space.multiplicity}" * (space.multiplicity > 1),
-                    factor=polynomial([1, -space.value]),
-                )
-                for space in self.spaces
-            )
-            said = Say("factored", factors=joined(" ", factors), roots=roots)
-        else:
-            said = Say("numerical", polynomial=polynomial(expanded.coefficients), roots=roots)
-        return self.show(said, "roots", [self.block("A", self.A, diagonal())], curve(step, True), [check])
+        terms = [self.block("A", self.A, diagonal())]
+        if expanded := self.trace.last(Expanded):
+            asides = [solution(expanded.coefficients, step.real, self.values), check]
+            return self.show(Say("solved"), "roots", terms, curve(step, True), asides)
+        said = Say("by_library", roots=Lit(joined(r",\ ", self.values, 8)))
+        return self.show(said, "roots", terms, complex_plane(step), [check])
+
+    def reduced(self, step: Reduced) -> Frame:
+        i, rows = step.i, step.equations
+        name = Tex("A @sign @size I", sign=Tex("+" if step.eigenvalue < 0 else "-"), size=abs(step.eigenvalue))
+        terms: list[Value] = [self.block(name, step.shifted, diagonal())]
+        said = Say("all_free", i=i + 1)
+        if len(rows):
+            terms += ["→", self.block(Tex("@name", name=Say("rows_left")), rows)]
+            said = Say("reduced", i=i + 1, value=step.eigenvalue, free=self.n - len(rows), equations=equations(rows))
+        return self.show(said, "solve", terms, self.picture.plot(i))
 
     def found(self, step: Found) -> Frame:
         i, value, block, picture = step.i, step.eigenvalue, self.block, self.picture
-        said = Say(
-            "found_exact" if is_exact(step.direction) else "found",
-            i=i + 1,
-            value=value,
-            direction=step.direction,
-            norm2=step.norm2,
-            v=Lit(tuple(step.v)),
-        )
-        effect = "flattens" if value == 0 else "reverses" if value < 0 else "stretches"
+        said = Say("found", i=i + 1, value=value)
+        effect = "flattens" if value == 0 else "keeps" if value == 1 else "reverses" if value < 0 else "stretches"
         asides = [Say(effect, value=abs(value)), *[Say("repeated", count=step.dimension)] * (step.dimension > 1)]
-        terms = [
-            block("A", self.A),
-            block("x", step.direction),
-            "=",
-            block("Ax", step.image),
-            "=",
-            Lit(value),
-            block("x", step.direction),
-        ]
-        arrows = picture.acting(step.direction, step.image, "v") if i in picture.vectors else []
-        return self.show(said, "vector", terms, picture.plot(i + 1, arrows), asides)
+        rows = next((s.equations for s in self.trace.all(Reduced) if s.eigenvalue == value), self.A[:0])
+        asides += normalising(Symbol("v", i + 1), Unit(step.direction, step.norm2), rows)
+        x, image = ("x", "Ax") if is_exact(step.direction) else ("v", "Av")
+        terms = [block("A", self.A), block(x, step.direction), "=", block(image, step.image), "="]
+        terms += [Lit(value), block(x, step.direction)]
+        if self.n > DRAWN_SIZE:
+            plot = entries(Symbol("v", i + 1), np.array(step.v, dtype=float))
+        else:
+            plot = picture.plot(i + 1, picture.acting(step.direction, step.image, "v") if i in picture.vectors else [])
+        return self.show(said, "vector", terms, plot, asides)
 
     def heading(self, t: int) -> Plot:
-        rounds = self.trace.all(Powered)
+        rounds, end = self.trace.all(Powered), self.trace.last(Judged)
+        if self.n > DRAWN_SIZE:
+            goal = (Symbol("v", end.i + 1), self.picture.vectors[end.i]) if end.i in self.picture.vectors else None
+            return entries(Symbol("x", t), rounds[t - 1].x.astype(float), goal)
         return self.picture.heading([rounds[0].before, *(step.x for step in rounds[:t])], self.n)
 
     def rounds(self, end: Judged) -> Table:

@@ -11,7 +11,16 @@ from tracers.kit.frame import Backdrop, Plot
 from tracers.kit.geometry import Box, apart, circle
 from tracers.kit.marks import Dots, Mark, Stroke
 from tracers.kit.phrases import Say, Symbol, Tex, Value
-from tracers.linear_algebra.shapes import ORIGIN, around_unit_circle, ellipse, line_along, named_arrow, square
+from tracers.linear_algebra.shapes import (
+    ORIGIN,
+    around_unit_circle,
+    ellipse,
+    line_along,
+    named_arrow,
+    numbered,
+    square,
+    zigzag,
+)
 
 
 class Geometry:
@@ -53,11 +62,10 @@ class Geometry:
         """x at length 1, and its image."""
         length = np.linalg.norm(x.astype(float))
         before, after = self.seen(x) / length, self.seen(image) / length
-        if np.allclose(before, after):  # Their names would be written over each other.
-            return named_arrow("x", before, f"A{name} = {name}", "ink", self.box)
+        # On opposite sides, clear of each other and of an eigenvector's line.
         return [
-            *named_arrow("image-x", after, f"A{name}", "focus", self.box),
-            *named_arrow("x", before, name, "ink", self.box),
+            *named_arrow("image-x", after, f"A{name}", "focus", self.box, turn=1j if after @ before >= 0 else -1j),
+            *named_arrow("x", before, name, "ink", self.box, turn=-1j),
         ]
 
     def heading(self, xs: Sequence[Vector], found: int) -> Plot:
@@ -68,9 +76,19 @@ class Geometry:
             *self.lines(found),
             Stroke("rays", apart(np.outer([0, 1], tip) for tip in earlier), "muted", 1),
             Dots("tips", earlier, "muted", size=5, labels=[Symbol("x", t) for t in range(min(len(earlier), 2))]),
-            *named_arrow("x", tips[-1], Symbol("x", len(xs) - 1), "focus", self.box),
+            *named_arrow("x", tips[-1], Symbol("x", len(xs) - 1), "focus", self.box, turn=1j),
         ]
         return Plot(Say("heading"), Backdrop("heading", self.box, ("", ""), equal=True, note=self.backdrop.note), marks)
+
+
+def entries(name: Value, x: Vector, goal: tuple[Value, Vector] | None = None) -> Plot:
+    """A long vector, entry by entry. Dashed behind it is any eigenvector that it should approach, to the same scale."""
+    marks = [*zigzag("entries", x, "model", name)]
+    if goal:
+        v = goal[1] / np.abs(goal[1]).max() * (-1 if goal[1] @ x < 0 else 1)
+        marks.insert(0, Stroke("goal", numbered(v), "muted", 1.3, True, goal[0]))
+    backdrop = Backdrop("entries", Box(0.5, len(x) + 0.5, -1.1, 1.1), (Say("entry_number"), None))
+    return Plot(Say("by_entry"), backdrop, marks)
 
 
 def curve(roots: Solved, solved: bool) -> Plot:

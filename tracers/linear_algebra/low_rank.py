@@ -10,7 +10,7 @@ import numpy as np
 
 from algorithms.arithmetic import Matrix, Number, sqrt
 from algorithms.linear_algebra.low_rank import Added, Decomposed, Kept, Started, Step, low_rank
-from algorithms.linear_algebra.spectrum import as_floats, side_by_side
+from algorithms.linear_algebra.spectrum import as_floats, equal_to, side_by_side
 from algorithms.linear_algebra.svd import layers
 from inputs import drafts
 from inputs.errors import InputError
@@ -119,9 +119,11 @@ class LowRankReplay(Replay):
             worked = product(factors.sigma[k - 1], u[i], v[j]) if entry else 0
             said = Say("added" if k > 1 else "added_first", k=k, i=i + 1, j=j + 1, terms=worked, entry=entry)
         asides = [error, *[Say("complete")] * (k == factors.rank)]
+        if k == step.before + 1 < factors.rank and k in equal_to(factors.eigenvalues, k - 1):
+            asides.append(Say("tied_layer", k=k, next=k + 1))
         if not self.data.hand_sized:
             return self.compared(said, "add", k, k, A_k, (Say("just_added"), self.painter.part(layer)), asides)
-        outer = [factors.sigma[k - 1], block(f"u_{k}", u), block(rf"v_{k}^{{\mathsf T}}", [v])]
+        outer = [factors.sigma[k - 1], block(f"u_{k}", u, [(i, 0)]), block(rf"v_{k}^{{\mathsf T}}", [v], [(0, j)])]
         terms = [*outer, "=", block(f"L_{k}", layer, [(i, j)])] if self.m <= 6 else outer
         terms += [",", block(f"A_{k}", A_k)] * (self.A.size <= 25)
         return self.worked(said, "add", k, k, A_k, terms, asides)

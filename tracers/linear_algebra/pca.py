@@ -7,7 +7,6 @@ from typing import assert_never
 
 import numpy as np
 
-from algorithms.arithmetic import is_exact
 from algorithms.linear_algebra.pca import (
     Boxed,
     Centred,
@@ -34,15 +33,18 @@ from inputs.limits import COLUMNS
 from inputs.settings import Amount, Choice, Whole, setting
 from tracers.kit.frame import Frame, Panel, Plot, Row
 from tracers.kit.lesson import Fresh, Lesson, Outcome, Replay
-from tracers.kit.phrases import Factor, Lit, Say, Symbol, Tex, Value, combination, joined, product, total
+from tracers.kit.phrases import Factor, Lit, Say, Symbol, Tex, Value, joined, product, total
 from tracers.kit.questions import Question
 from tracers.kit.recording import record
 from tracers.linear_algebra import pca_uses as uses
-from tracers.linear_algebra.blocks import Blocks, column, diagonal, polynomial, row
+from tracers.linear_algebra.blocks import Blocks, column, diagonal, row
+from tracers.linear_algebra.eigenproblem import expansion, normalising, solution
 from tracers.linear_algebra.pca_geometry import Geometry, scree
 from tracers.linear_algebra.pca_input import is_covariance, transposed
 from tracers.linear_algebra.pca_questions import draft, question
 from tracers.linear_algebra.pca_tables import Tables
+
+DOMINANT = 0.9  # One variable with this share of the variance is probably just in smaller units.
 
 
 @dataclass(frozen=True)
@@ -86,7 +88,7 @@ class PcaReplay(Replay):
         self.problem = Say(f"problem_{kind}", n=self.n, m=self.m, goal=goal)
 
     def frame(self, step: Step) -> Frame:
-        picture, tables, block, X, k = self.picture, self.tables, self.block, self.data.X, self.chosen.k
+        picture, tables, block, X = self.picture, self.tables, self.block, self.data.X
         S, values = Tex(self.letter), self.solved.eigenvalues
         match step:
             case Started() if self.given:
@@ -94,7 +96,8 @@ class PcaReplay(Replay):
                 return self.show(Say("started_given"), "covariance", self.raw([]), block.panel([given]))
             case Started():
                 said = Say("started", n=self.n, m=self.m)
-                return self.show(said, "centre", self.raw([]), tables.samples([("x", X)]))
+                plot = picture.curves() if picture.long else self.raw([])
+                return self.show(said, "centre", plot, tables.samples([("x", X)]))
             case Centred(mean, Z):
                 terms = over_samples(self.n, 10, lambda i: Factor(X[i, 0]))
                 said = Say("centred", terms=terms, n=self.n, first=mean[0], mean=Lit(mean), x=X[0], z=Z[0])
@@ -113,33 +116,27 @@ class PcaReplay(Replay):
             case Turned(direction=u):
                 (a, b), (_, c) = self.S[np.ix_(self.data.axes, self.data.axes)]
                 terms = total([product(u[0] ** 2, a), product(2 * u[0] * u[1], b), product(u[1] ** 2, c)])
-                slots = {"S": S, "u": u, "degrees": step.degrees, "terms": terms, "length": u @ u}
-                said = Say("turned" if step.degrees else "first_turned", variance=Lit(step.variance), **slots)
+                p, q = (axis + 1 for axis in self.data.axes)
+                slots = {"S": S, "s": Tex(self.letter.lower()), "p": p, "q": q}
+                slots |= {"u": u, "degrees": step.degrees, "terms": terms, "length": u @ u}
+                said = Say("turned" if step.degrees else "first_turned", **slots)
+                asides = [Say("peak" if self.m == 2 else "slice"), Say("along", variance=Lit(step.variance), **slots)]
                 curve = picture.by_angle(self.trace.all(Turned)[: step.degrees // 45 + 1], False)
                 panels: list[Panel] = [curve, block.panel([block(self.letter, self.S)])] if self.m <= 4 else [curve]
-                return Frame(said, "eigen", [[picture.trying(step)], panels], [Say("peak" if self.m == 2 else "slice")])
+                return Frame(said, "eigen", [[picture.trying(step)], panels], asides)
             case Solved():
                 return self.eigenvalues(step)
             case Component():
                 return self.component(step)
-            case Chosen(shares, cumulative):
-                keep = None if self.settings.k else float(self.settings.keep)
-                slots = {"k": k, "value": values[0], "total": self.solved.total, "share": shares[0]}
-                said = Say(
-                    "chosen" if keep else "chosen_k",
-                    terms=total(shares[:k], 5),
-                    sum=Lit(cumulative[k - 1]),
-                    wanted=100 * (keep or 0),
-                    **slots,
-                )
-                table = tables.shares(values, step)
-                return self.show(said, "choose", scree(step, keep), table, [Say("tied", k=k, next=k + 1)] * step.tied)
+            case Chosen():
+                return self.choice(step)
             case Loaded(loadings):
                 j = int(np.argmax(step.communalities > 0))
                 slots = {"j": j + 1, "value": values[0], "entry": Factor(self.solved.units[0].entries()[j])}
                 squares = total((Tex("{@rho}^2", rho=Factor(rho, True)) for rho in loadings[j]), 4)
                 said = Say(
                     "loaded",
+                    s=Tex(self.letter.lower()),
                     variance=self.S[j, j],
                     rho=Lit(loadings[j, 0]),
                     squares=squares,
@@ -171,12 +168,15 @@ class PcaReplay(Replay):
         return self.show(said, "covariance", plot, panel, [*map(entry, range(i, self.m)[:2])])
 
     def eigenvalues(self, step: Solved) -> Frame:
-        S, roots = Tex(self.letter), Lit(joined(r",\ ", step.eigenvalues, 8))
+        S, asides = Tex(self.letter), [Say("dependent", rank=step.rank)] * (step.rank < self.m)
         if step.coefficients:
-            said = Say("solved", S=S, polynomial=polynomial(step.coefficients), roots=roots)
+            said = Say("solved", S=S)
+            asides[:0] = [
+                expansion(self.letter, self.S, step.coefficients),
+                solution(step.coefficients, step.eigenvalues),
+            ]
         else:
-            said = Say("solved_by_library", S=S, roots=roots, total=step.total)
-        asides = [Say("dependent", rank=step.rank)] * (step.rank < self.m)
+            said = Say("solved_by_library", S=S, roots=Lit(joined(r",\ ", step.eigenvalues, 8)), total=step.total)
         if step.naive is not None:
             asides.append(Say("drowned", i=step.rank, naive=step.naive))
         panels: list[Panel] = [self.block.panel([self.block(self.letter, self.S, diagonal(), rounded=False)])]
@@ -185,21 +185,32 @@ class PcaReplay(Replay):
         return Frame(said, "eigen", [[self.picture.axes(0)], panels], asides)
 
     def component(self, step: Component) -> Frame:
-        i, shifted = step.i, self.S - step.eigenvalue * np.eye(self.m, dtype=int)
+        i, shifted = step.i, step.shifted
         said = Say("component", S=Tex(self.letter), i=i + 1, value=step.eigenvalue)
         asides = [Say("direction_flat" if step.eigenvalue == 0 else "direction_later" if i else "direction_first")]
         if step.multiplicity > 1:
-            asides.append(Say("repeated", count=step.multiplicity))
-        elif self.m == 2:  # One row is a multiple of the other, and the longer has lost fewer digits.
-            longer = shifted[np.argmax(np.abs(shifted).sum(axis=1))]
-            asides.append(Say("equation", left=combination(longer, ["a^{(1)}", "a^{(2)}"])))
-        slots = {"i": i + 1, "direction": step.direction, "norm2": step.norm2, "a": Lit(tuple(step.a))}
-        asides.append(Say("unit_exact" if is_exact(step.direction) else "unit", **slots))
+            asides.append(Say("eigenvalue_repeated", count=step.multiplicity))
+        asides += normalising(Symbol("a", i + 1), self.solved.units[i], step.equations, "a")
         panel: Panel = self.tables.weights(self.solved.units, i)
         if self.m <= 3:
             A = self.block("A", side_by_side(self.solved.units), column(i), known=lambda _, j: j <= i)
             panel = self.block.panel([self.block(rf"{self.letter} - \lambda_{{{i + 1}}} I", shifted), ",", A])
-        return self.show(said, "eigen", self.picture.axes(i + 1), panel, asides)
+        plot = self.picture.weights(i) if self.picture.long else self.picture.axes(i + 1)
+        return self.show(said, "eigen", plot, panel, asides)
+
+    def choice(self, step: Chosen) -> Frame:
+        k, values, variances = step.k, self.solved.eigenvalues, self.S.diagonal().astype(float)
+        keep = None if self.settings.k else float(self.settings.keep)
+        said = Say("chosen", k=k, wanted=100 * keep) if keep else Say("chosen_k", k=k)
+        share = Say("share", value=values[0], total=self.solved.total, share=Lit(step.shares[0]))
+        asides = [
+            share,
+            *[Say("shares_added", terms=total(step.shares[:k], 5), sum=Lit(step.cumulative[k - 1]))] * (k > 1),
+        ]
+        asides += [Say("tied", k=k, next=k + 1)] * step.tied
+        if np.count_nonzero(variances) > 1 and (most := variances.max() / variances.sum()) > DOMINANT:
+            asides.append(Say("dominant", name=self.tables.names[variances.argmax()], share=min(round(100 * most), 99)))
+        return self.show(said, "choose", scree(step, keep), self.tables.shares(values, step), asides)
 
     def raw(self, marks: Sequence[Value]) -> Plot:
         return self.picture.raw(marks, self.editable)

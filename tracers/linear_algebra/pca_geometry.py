@@ -7,17 +7,18 @@ from dataclasses import replace
 import numpy as np
 
 from algorithms.arithmetic import Matrix, Vector
-from algorithms.linear_algebra.pca import Boxed, Chosen, Solved, Turned, squared_loadings
+from algorithms.linear_algebra.pca import MOST_SHOWN, Boxed, Chosen, Solved, Turned, squared_loadings
 from algorithms.linear_algebra.spectrum import as_floats
 from inputs.kinds.points import Points
 from tracers.kit.frame import Backdrop, Plot
-from tracers.kit.geometry import Box, apart, arrow, circle
+from tracers.kit.geometry import NOTHING, Box, apart, arrow, circle
 from tracers.kit.marks import Area, Dots, Mark, Stroke
 from tracers.kit.phrases import Say, Symbol, Value
 from tracers.kit.plane import MOST_DOTS, Plane, coordinate
-from tracers.linear_algebra.shapes import ORIGIN, around_unit_circle, line_along, named_arrow
+from tracers.linear_algebra.shapes import ORIGIN, around_unit_circle, line_along, named_arrow, numbered, zigzag
 
-MOST_MOVED = 200  # Points whose projections are drawn.
+MOST_MOVED = 60  # Points whose projections are drawn.
+MOST_CURVES, LONG = 3, 8  # A sample of more variables than the second is drawn as a curve through its values.
 MOST_GROUPS, MOST_ARROWS, MOST_BARS = 6, 6, 20
 
 
@@ -26,7 +27,7 @@ class Geometry:
 
     def __init__(self, data: Points, Z: Matrix | None, S: Matrix, solved: Solved, scaled: bool) -> None:
         self.data, self.plane, self.solved, self.S = data, Plane(data), solved, S
-        self.flat, self.has_samples = len(S) == 2, Z is not None
+        self.flat, self.long, self.has_samples = len(S) == 2, len(S) > LONG, Z is not None
         self.Z = np.empty((0, len(S))) if Z is None else Z.astype(float)
         self.moved = np.arange(len(self.Z))[:: len(self.Z) // MOST_MOVED + 1]
         self.A = as_floats(solved.units[:2])
@@ -73,6 +74,22 @@ class Geometry:
     def restored(self, restored: Matrix) -> list[Mark]:
         return self.dropped(self.plane.xy[self.moved], self.plane.project(restored[self.moved]), Say("restored_point"))
 
+    def curves(self, restored: Matrix | None = None) -> Plot:
+        """The first few samples, variable by variable, and what is restored of them."""
+        X, marks = self.data.X[:MOST_CURVES], list[Mark]()
+        for i, x in enumerate(X):
+            marks.append(Dots(f"sample-{i}", numbered(x), i, size=6, name=self.plane.name(i)))
+            line = (x, 0.7) if restored is None else (restored[i], 2.5)
+            marks.append(Stroke(f"curve-{i}", numbered(line[0]), i, line[1]))
+        backdrop = Backdrop("curves", Box.around(np.vstack([*map(numbered, X)]), 0.08), (Say("variable"), None))
+        return Plot(Say("curves" if restored is None else "restored_curves"), backdrop, marks)
+
+    def weights(self, i: int) -> Plot:
+        shown = as_floats(self.solved.units[:MOST_SHOWN])
+        reach = 1.1 * np.abs(shown).max()
+        backdrop = Backdrop("weights", Box(0.5, len(shown) + 0.5, -reach, reach), (Say("variable"), None))
+        return Plot(Say("weights"), backdrop, zigzag("weights", shown[:, i], "model", Symbol("a", i + 1)))
+
     def dropped(self, xy: Matrix, feet: Matrix, name: Value = None) -> list[Mark]:
         return [
             Stroke("drops", apart(np.stack([xy, feet], axis=1)), "bad", 1 if self.data.hand_sized else 0.5),
@@ -107,7 +124,9 @@ class Geometry:
         marks, box = list[Mark](), self.turned.box
         for j, a in enumerate((self.view.T @ self.A).T[:found]):
             marks.append(Stroke(f"axis-{j}", line_along(a, box), "ink", 0.6))
-            marks += named_arrow(f"a-{j}", a * math.sqrt(self.solved.eigenvalues[j]), Symbol("a", j + 1), "ink", box)
+            marks += named_arrow(
+                f"a-{j}", a * math.sqrt(self.solved.eigenvalues[j]), Symbol("a", j + 1), "ink", box, turn=-1j
+            )
         return Plot(self.title, self.turned, [*marks, *extra])
 
     def projecting(self, row: int, k: int) -> Plot:
@@ -154,11 +173,12 @@ def spread_out(heights: Vector, gap: float) -> Vector:
 def scree(step: Chosen, keep: float | None) -> Plot:
     shares, cumulative = (100 * values[:MOST_BARS].astype(float) for values in (step.shares, step.cumulative))
     count = len(shares)
+    bars = [Box(j + 0.7, j + 1.3, 0, share).corners()[[0, 3, 2, 1]] for j, share in enumerate(shares)]
     marks: list[Mark] = [
-        Area(f"bar-{j}", Box(j + 0.7, j + 1.3, 0, share).corners(), "model" if j < step.k else "muted", 0.5)
-        for j, share in enumerate(shares)
+        Area("kept", np.vstack(bars[: step.k]), "model", 0.5),
+        Area("left-out", np.vstack([NOTHING, *bars[step.k :]]), "muted", 0.5),
     ]
-    running = np.column_stack([np.arange(1, count + 1), cumulative])
+    running = numbered(cumulative)
     marks += [Stroke("running", running, "focus", name=Say("cumulative")), Dots("sums", running, "focus", size=7)]
     if keep is not None:
         marks.append(Stroke("keep", [(0, 100 * keep), (count + 1, 100 * keep)], "good", 1.3, True, Say("wanted")))

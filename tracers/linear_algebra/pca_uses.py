@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from algorithms.linear_algebra.pca import Boxed, Projected, Restored, Stored
-from tracers.kit.frame import Frame
+from tracers.kit.frame import Frame, Plot
 from tracers.kit.phrases import Factor, Lit, Say, Tex, dot, joined, product, total
 from tracers.linear_algebra.pca_tables import storage
 
@@ -21,6 +21,11 @@ def projected(replay: "PcaReplay", step: Projected) -> Frame:
     return replay.show(said, "project", replay.picture.projecting(i, k), table, asides)
 
 
+def restoration(replay: "PcaReplay", step: Restored) -> Plot:
+    picture = replay.picture
+    return picture.curves(step.restored) if picture.long else replay.raw(picture.restored(step.restored))
+
+
 def restored(replay: "PcaReplay", step: Restored) -> Frame:
     k, solved, scaled = replay.chosen.k, replay.solved, replay.scaled
     moved = total((product(step.scores[0, j], solved.units[j].entries()[0]) for j in range(k)), 4)
@@ -30,7 +35,7 @@ def restored(replay: "PcaReplay", step: Restored) -> Frame:
     dropped = total(solved.eigenvalues[k:], 5)
     error = Say("restore_error", divisor=replay.divisor, dropped=dropped, error=step.squared_error)
     table = replay.tables.samples([("x", replay.data.X), (r"\hat x", step.restored)], 0)
-    return replay.show(said, "restore", replay.raw(replay.picture.restored(step.restored)), table, [error])
+    return replay.show(said, "restore", restoration(replay, step), table, [error])
 
 
 def stored(replay: "PcaReplay", step: Stored) -> Frame:
@@ -38,7 +43,7 @@ def stored(replay: "PcaReplay", step: Stored) -> Frame:
     said = Say("stored", n=n, m=replay.m, k=k, extra=extra, total=Lit(step.total), original=step.original)
     share = round(100 * step.total / step.original, 1)
     verdict = Say("saves" if step.total < step.original else "saves_nothing", share=share)
-    plot = replay.raw(replay.picture.restored(replay.trace.last(Restored).restored))
+    plot = restoration(replay, replay.trace.last(Restored))
     return replay.show(said, "restore", plot, storage(step, n * k, bool(replay.scaled)), [verdict])
 
 

@@ -5,7 +5,7 @@ import math
 import numpy as np
 from numpy.typing import ArrayLike
 
-from algorithms.arithmetic import Matrix
+from algorithms.arithmetic import Matrix, Vector
 from tracers.kit.frame import Backdrop
 from tracers.kit.geometry import NOTHING, Box, arrow, circle
 from tracers.kit.marks import Area, Dots, Mark, Role, Stroke
@@ -30,14 +30,18 @@ def ellipse(matrix: Matrix, centre: ArrayLike = ORIGIN, name: Value = None) -> l
 
 
 def named_arrow(
-    id: str, vector: ArrayLike | None, name: Value, role: Role, box: Box, tail: ArrayLike = ORIGIN
+    id: str, vector: ArrayLike | None, name: Value, role: Role, box: Box, tail: ArrayLike = ORIGIN, turn: complex = 1
 ) -> list[Mark]:
-    """An arrow with its name beyond the tip. Without a vector it keeps its ids, and shows nothing."""
+    """An arrow with its name beyond the tip, or with a `turn` of ±i, beside it.
+
+    Without a vector it keeps its ids, and shows nothing.
+    """
     if vector is None or not (np.abs(np.asarray(vector, dtype=float)) > 1e-12 * box.size).any():
         return [Stroke(id, NOTHING, role, 2.5), Dots(f"{id}-name", NOTHING, role, "none", labels=[name])]
     shaft = np.asarray(vector, dtype=float)
     tip = shaft + tail
-    beyond = tip + 0.06 * shaft / math.hypot(*(shaft / box.size))
+    offset = 0.06 * turn * complex(*shaft) / math.hypot(*(shaft / box.size))
+    beyond = tip + np.array([offset.real, offset.imag])
     return [Stroke(id, arrow(tail, tip, box), role, 2.5), Dots(f"{id}-name", [beyond], role, "none", labels=[name])]
 
 
@@ -46,3 +50,13 @@ def line_along(direction: ArrayLike, box: Box, through: ArrayLike = ORIGIN) -> M
     step = np.asarray(direction, dtype=float)
     length = math.hypot(*(step / box.size))
     return np.outer([-4, 4], step / length) + through if length > 0 else NOTHING
+
+
+def numbered(values: Vector) -> Matrix:
+    """Each value against its position, from 1."""
+    return np.column_stack([np.arange(1, len(values) + 1), values.astype(float)])
+
+
+def zigzag(id: str, values: Vector, role: Role, name: Value = None) -> list[Mark]:
+    """A long vector, entry by entry."""
+    return [Stroke(id, numbered(values), role, name=name), Dots(f"{id}-dots", numbered(values), role, size=6)]

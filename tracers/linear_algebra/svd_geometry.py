@@ -34,10 +34,10 @@ class Geometry:
         self.V, self.U = (M if M.shape == (2, 2) else np.eye(2) for M in (V, U))
         if len(U) > 2 and not U[2:, : max(min(factors.rank, 2), 1)].round(12).any():
             self.U = np.pad(U[:2], ((0, 0), (0, 2 - U.shape[1])))
-        note = Say("face_on") if (len(U), len(V)) != (2, 2) else None
-        self.backdrop = around_unit_circle("geometry", self.sigma[0, 0], note)
+        note = Say("in_a_plane") if max(len(U), len(V)) > 2 else None
+        self.backdrop = around_unit_circle("geometry", 1.1 * self.sigma[0, 0], note)
         # Beside a long ellipse the unit circle would be a dot.
-        self.close = around_unit_circle("input", 1, note) if self.sigma[0, 0] > 6 else self.backdrop
+        self.close = around_unit_circle("input", 1.1, note)
 
     def plot(self, step: Step) -> Plot:
         U, sigma, V = self.U, self.sigma, self.V
@@ -47,7 +47,8 @@ class Geometry:
             return self.drawn(f"after_{step.stage}", maps[step.stage], maps[step.stage] @ V, names, self.count)
         if isinstance(step, RightVector):
             return self.drawn("input", np.eye(2), V, ("v₁", "v₂"), step.i + 1)
-        if isinstance(step, Product) and step.form == "truncated" and step.k == 1:
+        truncated = isinstance(step, Product) and step.form == "truncated"
+        if isinstance(step, Product) and truncated and step.k == 1:
             sigma = sigma * [1, 0]
         if isinstance(step, Another) and step.change == "sign":
             U, V = U * [-1, 1], V * [-1, 1]
@@ -60,10 +61,14 @@ class Geometry:
             else 2 * isinstance(step, Orthogonal | Product | Another)
         )
         names = ("σ₁", "σ₂") if isinstance(step, SingularValue) else ("σ₁u₁", "σ₂u₂")
-        return self.drawn("output", U @ sigma @ V.T, U @ sigma, names, min(found, self.count))
+        return self.drawn(
+            "output_truncated" if truncated else "output", U @ sigma @ V.T, U @ sigma, names, min(found, self.count)
+        )
 
     def drawn(self, title: str, matrix: Matrix, arrows: Matrix, names: Sequence[str], count: int) -> Plot:
-        marks, backdrop = ellipse(matrix), self.close if title in ("input", "after_rotate") else self.backdrop
+        # The rotation keeps the stretch's axes where it can, so that the circle is seen to grow.
+        near = title == "input" or (title == "after_rotate" and self.sigma[0, 0] > 8)
+        marks, backdrop = ellipse(matrix), self.close if near else self.backdrop
         for j, tip in enumerate(arrows.T):
             marks += named_arrow(f"arrow-{j}", tip if j < count else None, names[j], j, backdrop.box)
         return Plot(Say(title), backdrop, marks)
