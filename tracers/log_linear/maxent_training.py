@@ -123,7 +123,8 @@ class TrainingReplay(Replay):
         else:
             plot = likelihood_plot(self.history, step.k)
         table = model_table(self.functions, step, chances, isinstance(step, Predicted))
-        return [[expectations_table(self.functions, step, means, lit)], [plot, table]]
+        compared = expectations_table(self.functions, step, means, lit)
+        return [[table, compared], [plot]] if self.n <= scaling.LARGEST_SHOWN else [[compared], [plot, table]]
 
     def told(self, step: Step) -> Told:
         functions = self.functions
