@@ -34,10 +34,10 @@ export class Stage {
     this.views = new Map();
   }
 
-  show({ frame, frames, pool }, backdrops, glide, unspoilt) {
+  show({ frame, pool }, backdrops, glide, unspoilt) {
     const columns = frame.columns.map((panels, c) => {
       const column = this.root.children[c];
-      const views = panels.map((panel, r) => this.view(panel, `${c}/${r}`, backdrops, frames, pool));
+      const views = panels.map((panel, r) => this.view(panel, `${c}/${r}`, backdrops));
       const figures = views.map((view) => view.figure);
       if (figures.length !== column.children.length || figures.some((figure, r) => figure !== column.children[r])) {
         column.replaceChildren(...figures);
@@ -49,12 +49,10 @@ export class Stage {
     return () => changed.forEach(({ body }) => reveal(body, body.querySelector("tr.focus, .decisions .focus")));
   }
 
-  view(panel, place, backdrops, frames, pool) {
+  view(panel, place, backdrops) {
     const key = panel.backdrop ?? `${panel.kind}/${place}`;
     if (!this.views.has(key)) {
       const view = new PanelView(panel, backdrops);
-      const later = frames.flatMap((frame) => frame.columns.flat()).filter((other) => other.backdrop === key);
-      view.plot?.reserve(new Set(later.flatMap((other) => other.pieces.map((piece) => pool[piece]))));
       if (view.editable) this.onEditable?.(view);
       this.views.set(key, view);
     }

@@ -8,9 +8,8 @@ from tests.browsing import at_step, expect, open_lesson, scrub, serving, step_of
 SCREEN = """() => [
     ...[...document.querySelectorAll('.told, .solution, .code, figcaption, .note, .markup .body, svg.graph')].map(
         (part) => part.innerHTML.replaceAll(' class=""', '')),
-    [...document.querySelectorAll('.moving path, .moving text')].map(
-        (mark) => [mark.getAttribute('d') === 'M0,0Z' ? '' : mark.getAttribute('d'), mark.getAttribute('transform'),
-                   mark.textContent].join('')).filter(Boolean).sort().join(),
+    [...document.querySelectorAll('.marks path, .marks span')].map(
+        (mark) => [mark.getAttribute('d'), mark.style.cssText, mark.textContent].join('')).sort().join(),
 ]"""
 
 
