@@ -3,13 +3,17 @@
 from render.palette import class_shape, colour
 from render.typeset import Typesetter
 from tracers.kit.frame import Block, Cell, Matrices, Row, Table
-from tracers.kit.phrases import Value
+from tracers.kit.phrases import Spoiler, Value
+
+TALL = 16  # Rows, from which on they are set closer.
 
 
 def cell(value: Value, typesetter: Typesetter, tag: str = "td") -> str:
     if not isinstance(value, Cell):
         return f"<{tag}>{typesetter.html(value)}</{tag}>"
     content, classes = typesetter.html(value.value), [str(value.state)]
+    if isinstance(value.value, Spoiler):
+        classes.append("spoilt")
     if value.role is not None:
         classes.append(f"toned tone-{colour(value.role)}")
         if isinstance(value.role, int) and value.bar is None:
@@ -28,7 +32,8 @@ def row(entry: Row, columns: int, typesetter: Typesetter) -> str:
 def table(panel: Table, typesetter: Typesetter) -> list[str]:
     header = "".join(cell(value, typesetter, "th") for value in panel.header)
     rows = [row(entry, len(panel.header), typesetter) for entry in panel.rows]
-    return [f"<table><thead><tr>{header}</tr></thead><tbody>", *rows, "</tbody></table>"]
+    tall = ' class="tall"' * (len(rows) >= TALL)
+    return [f"<table{tall}><thead><tr>{header}</tr></thead><tbody>", *rows, "</tbody></table>"]
 
 
 def block_cells(matrix: Block) -> list[list[Value]]:

@@ -68,17 +68,18 @@ def scrub(page, step):
     at_step(page, step)
 
 
+OVERFLOWING = """() => [...document.querySelectorAll('.screen .told, .screen .panel .body')].flatMap((part) => {
+    const [wide, tall] = [part.scrollWidth - part.clientWidth, part.scrollHeight - part.clientHeight];
+    const name = part.closest('.panel')?.querySelector('figcaption').innerText ?? 'sentence and formulas';
+    const long = part.querySelector(':scope > table, .layer');
+    const spills = (wide > 4 && !part.querySelector('.layer')) || (tall > 4 && !long);
+    return spills ? [`${name}: ${wide}×${tall}`] : [];
+})"""
+
+
 def overflowing(page):
     """What does not fit on the screen without scrolling, apart from tables, which may be long."""
-    return page.evaluate(
-        """() => [...document.querySelectorAll('.told, .panel .body')].flatMap((part) => {
-            const [wide, tall] = [part.scrollWidth - part.clientWidth, part.scrollHeight - part.clientHeight];
-            const name = part.closest('.panel')?.querySelector('figcaption').innerText ?? 'sentence and formulas';
-            const long = part.querySelector(':scope > table, .layer');
-            const spills = (wide > 4 && !part.querySelector('.layer')) || (tall > 4 && !long);
-            return spills ? [`${name}: ${wide}×${tall}`] : [];
-        })"""
-    )
+    return page.evaluate(OVERFLOWING)
 
 
 def open_lesson(page, link):

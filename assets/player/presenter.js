@@ -29,6 +29,7 @@ export class Presenter {
   apply() {
     const { root, stowed } = this;
     root.classList.toggle("presenting", this.on);
+    root.dataset.stowed = [...stowed].join(" ");
     root.style.setProperty("--zoom", Math.min(innerWidth / LEAST.width, innerHeight / LEAST.height));
     for (const part of root.querySelectorAll("[data-part]")) part.classList.toggle("stowed", stowed.has(part.dataset.part));
     for (const button of root.querySelectorAll("[data-hide]")) button.ariaPressed = !stowed.has(button.dataset.hide);
