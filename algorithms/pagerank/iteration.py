@@ -1,6 +1,6 @@
 """PageRank by iteration and by the power method (Li Hang, algorithms 21.1 and 21.2)."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import count
@@ -53,6 +53,8 @@ class Transition:
         return like(R, R[self.degrees == 0].sum() * self.spread) / self.size
 
     def times(self, R: Vector) -> Vector:
+        if not is_exact(R):
+            return np.bincount(self.links[:, 1], self.flows(R), self.size) + self.spilled(R)
         received = zeros(R, self.size) + self.spilled(R)
         np.add.at(received, self.links[:, 1], self.flows(R))
         return received
@@ -174,7 +176,7 @@ def exact_limit(M: Matrix, d: Number, start: Vector) -> tuple[Vector, bool]:
     return start - B @ least_squares(B @ B, B @ start), len(null_space(B)) <= 1
 
 
-def page_by_page(M: Transition, step: Iterated, pages: Iterator[int] | range) -> Iterator[Received]:
+def page_by_page(M: Transition, step: Iterated, pages: Iterable[int]) -> Iterator[Received]:
     """One multiplication as it is done on paper: a row at a time."""
     flows, spilled = M.flows(step.previous), M.spilled(step.previous)
     for i in pages:

@@ -80,8 +80,14 @@ def test_damping_leaks_until_the_dead_end_is_repaired():
     repaired = run("pagerank", "pagerank-dead-end-damped", dead_ends="spread")
     assert iterates(repaired, 2) == rows("1/5 4/15 4/15 4/15|21/100 79/300 79/300 79/300")
     assert list(result(repaired)["ranks"]) == fractions("5/24 19/72 19/72 19/72")
-    power = result(run("pagerank", "pagerank-dead-end-damped", method="power"))
-    assert floats(power["ranks"]) == pytest.approx([0.199315, 0.266895, 0.266895, 0.266895], abs=2e-6)
+    power = run("pagerank", "pagerank-dead-end-damped", method="power")
+    assert "rescaling only hides" in said(power)
+    assert floats(result(power)["ranks"]) == pytest.approx([0.199315, 0.266895, 0.266895, 0.266895], abs=2e-6)
+
+
+def test_a_loose_tolerance_still_names_the_winner():
+    assert "First place: C" in said(run("pagerank", "pagerank-21.3", tolerance="1/25"))
+    assert "First place" not in said(run("pagerank", "pagerank-21.2"))
 
 
 def test_a_period_needs_damping():

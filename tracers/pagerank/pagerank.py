@@ -27,13 +27,13 @@ from inputs.kinds.links import LINKS, Links
 from inputs.settings import Amount, Choice, setting
 from tracers.kit.frame import Columns, Frame, Panel, Row
 from tracers.kit.lesson import Fresh, Lesson, Outcome, Replay
-from tracers.kit.phrases import Lit, Say, Symbol, Tex, Value
+from tracers.kit.phrases import Lit, Say, Symbol, Tex, Value, product
 from tracers.kit.questions import LONGEST_ANSWER, Fill, Question
 from tracers.kit.recording import record
 from tracers.pagerank.web import MATRIX_PAGES, NARRATED_PAGES, Course, Web, arithmetic, narrated_columns
 
 PRACTISED_ITERATIONS = 3
-NARRATED_ITERATIONS = 8  # Page by page. Later ones are a step each.
+NARRATED_ITERATIONS = 4  # Page by page. Later ones are a step each.
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,7 @@ class PagerankReplay(Replay):
 
     def __init__(self, data: Links, settings: Settings) -> None:
         self.data, self.names, self.n = data, data.nodes, len(data.nodes)
-        self.d, self.power = settings.d, settings.method == "power"
+        self.d, self.power = arithmetic(data, settings.d).item(), settings.method == "power"
         self.letter = "x" if self.power else "R"
         self.tolerance = float(settings.tolerance or (1e-6 if data.hand_sized else 1e-11))
         self.M = Transition(self.n, data.links, settings.dead_ends == "spread")
@@ -97,7 +97,7 @@ class PagerankReplay(Replay):
                     page=names[i],
                     d=d,
                     inflow=self.web.inflow(previous, i),
-                    teleport=iteration.teleport,
+                    teleport=product(self.start.teleport, previous.sum()) if self.power else iteration.teleport,
                     value=Lit(step.value),
                 )
                 graph = self.web.graph(
@@ -110,7 +110,6 @@ class PagerankReplay(Replay):
                     [*[Say("spilled", share=step.spilled)] * bool(step.spilled), sums],
                 )
             case Iterated():
-                i = largest(np.abs(step.R - step.previous))[0]
                 said = Say(
                     "scaled" if self.power else "iterated",
                     t=step.t,
@@ -119,35 +118,11 @@ class PagerankReplay(Replay):
                     scale=step.scale,
                     total=step.R.sum(),
                 )
-                test = Say(
-                    "web_close_enough" if step.change < self.tolerance else "web_still_moving",
-                    page=names[i],
-                    new=step.R[i],
-                    old=step.previous[i],
-                    change=float(step.change),
-                    tolerance=self.tolerance,
-                )
-                return Frame(
-                    said,
-                    "test",
-                    [[self.web.graph(step.R)], [self.product(step, None), self.course.until(step.t)]],
-                    [test],
-                )
+                panels = [self.product(step, None), self.course.until(step.t)]
+                test = self.web.stopping_test(step, self.tolerance, self.letter)
+                return Frame(said, "test", [[self.web.graph(step.R)], panels], [test])
             case Converged():
-                ranks = step.R if step.limit is None else step.limit
-                said = Say("converged_power" if self.power else "converged", t=step.t, R=step.R)
-                asides = [
-                    *[Say("winner", pages=self.web.some(largest(ranks)))] * bool(ranks.max() > self.tolerance * 100),
-                    *[Say("limit", limit=Lit(step.limit))] * (step.limit is not None),
-                    *[Say("leaked", total=ranks.sum())] * (not math.isclose(ranks.sum(), 1)),
-                    *[Say("not_unique")] * (step.unique is False),
-                ]
-                return Frame(
-                    said,
-                    "done",
-                    [[self.web.graph(ranks)], [self.web.ranking(ranks), self.course.until(step.t)]],
-                    asides,
-                )
+                return self.converged(step)
             case Cycled():
                 said = Say(
                     "cycled",
@@ -162,13 +137,30 @@ class PagerankReplay(Replay):
             case _:
                 assert_never(step)
 
+    def converged(self, step: Converged) -> Frame:
+        web, ranks = self.web, step.R if step.limit is None else step.limit
+        drained, leaks = (
+            self.d == 1 and ranks.sum() < self.tolerance**0.5 / 10,
+            not self.M.spread and not self.M.degrees.all(),
+        )
+        said = Say("converged_power" if self.power else "converged", t=step.t, R=step.R)
+        asides = [
+            *[Say("winner", pages=web.some(largest(ranks)))] * (not drained),
+            *[Say("limit", limit=Lit(step.limit))] * (step.limit is not None),
+            *[Say("leaked" if ranks.any() else "drained", total=ranks.sum())] * (not math.isclose(ranks.sum(), 1)),
+            *[Say("leak_hidden")] * bool(self.power and leaks and ranks.any()),
+            *[Say("not_unique")] * (step.unique is False),
+        ]
+        graph = web.graph(ranks, top=float(ranks.max()) if self.power else None)
+        return Frame(said, "done", [[graph], [web.ranking(ranks), self.course.until(step.t)]], asides)
+
     def target(self, step: Received) -> Tex:
         return self.web.entry(Symbol("y" if self.power else "R", step.t), step.i)
 
     def damped(self, step: Started) -> Panel:
         web = self.web
         if step.M is None:
-            return web.ranking(step.R)
+            return web.ranking(step.R, alone=True)
         blocks = [web.block(Tex("M"), step.M)] if self.n <= MATRIX_PAGES else []
         if self.d < 1 or not blocks:
             blocks.append(web.block(Tex("A"), step.A) if self.power else web.block(Tex("dM"), step.dM))
@@ -210,6 +202,8 @@ class PagerankReplay(Replay):
         return (Say("web_iteration", t=step.t), self.web.leaders(step.R)) if isinstance(step, Iterated) else None
 
     def line(self, step: Step) -> Row | None:
+        if isinstance(step, ColumnFilled):
+            return self.web.column_line(step)
         if isinstance(step, Started | Iterated):
             return Row([step.t if isinstance(step, Iterated) else 0, *self.web.cells(step.R)])
         if isinstance(step, Converged) and step.limit is not None:
@@ -218,13 +212,14 @@ class PagerankReplay(Replay):
 
     def phase(self, step: Step) -> Say:
         if isinstance(step, Received | Iterated):
-            return Say("web_phase_iteration", t=step.t)
+            narrated = step.t <= (NARRATED_ITERATIONS if self.data.hand_sized else 1)
+            return Say("web_phase_iteration", t=step.t) if narrated else Say("phase_later")
         return Say("web_phase_matrix" if isinstance(step, ColumnFilled | Started) else "phase_end")
 
     def finish(self) -> Outcome:
         end = self.trace.steps[-1]
         if isinstance(end, Cycled):
-            return Outcome("diverged", {"nodes": self.names, "period": end.period})
+            return Outcome("diverged", {"nodes": self.names, "period": end.period}, {"period": end.period})
         ranks = end.R if end.limit is None else end.limit
         result = {
             "nodes": self.names,

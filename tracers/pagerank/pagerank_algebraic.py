@@ -5,23 +5,23 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import islice
-from random import Random
 
 import numpy as np
 
-from algorithms.arithmetic import NOISE, Matrix, Vector, largest
+from algorithms.arithmetic import NOISE, Matrix, Vector, largest, like
 from algorithms.linear_algebra.elimination import Divided, RowOperation, Subtracted, Swapped
 from algorithms.pagerank import algebraic
 from algorithms.pagerank.algebraic import Built, Checked, Formed, Normalised, Solved, Undetermined, solve_ranks
 from algorithms.pagerank.iteration import Converged, Iterated, Transition, pagerank
-from inputs import drafts, limits
+from inputs import limits
 from inputs.kinds.links import LINKS, Links
 from inputs.settings import Amount, Choice, setting
 from tracers.kit.frame import Block, Cell, Columns, Frame, Graph, Matrices, Panel, Row, State, Table
 from tracers.kit.lesson import Fresh, Lesson, Outcome, Replay
 from tracers.kit.phrases import Factor, Lit, Say, Symbol, Tex, Value, dot, product
-from tracers.kit.questions import LONGEST_ANSWER, Fill, Question
+from tracers.kit.questions import Question
 from tracers.kit.recording import record
+from tracers.pagerank.algebraic_questions import draft, question, worthwhile
 from tracers.pagerank.web import Course, Web, arithmetic
 
 MOST_PAGES = 3000
@@ -49,13 +49,12 @@ Step = algebraic.Step | Compared
 
 class AlgebraicReplay(Replay):
     widths = (7, 13)
-    header = ((Say("pivot"), 1), (Say("operation"), 3), (Say("right_side"), 2))
 
     def __init__(self, data: Links, settings: Settings) -> None:
         self.data, self.names, self.n = data, data.nodes, len(data.nodes)
         limits.check("equations", self.n, MOST_PAGES)
         # In floats, a d this near to 1 makes the system as singular as 1 does.
-        self.d = settings.d if data.hand_sized or 1 - settings.d > NOISE else Fraction(1)
+        self.d = arithmetic(data, settings.d if data.hand_sized or 1 - settings.d > NOISE else 1).item()
         self.M = Transition(self.n, data.links, settings.dead_ends == "spread")
         self.wants_inverse = settings.method == "inverse"
         self.history = [(0, np.full(self.n, 1 / self.n))]
@@ -64,6 +63,7 @@ class AlgebraicReplay(Replay):
         self.pages, self.solved = self.built.pages, self.trace.last(Solved)
         self.watched: dict[int, State] = dict.fromkeys(self.pages, "")
         self.inverting = self.wants_inverse and data.hand_sized and self.d < 1
+        self.header = [(Say("pivot"), 1), (Say("operation"), 3), *[(Say("right_side"), 2)] * (not self.inverting)]
         self.operations = self.trace.all(RowOperation)
         matrices = [self.formed.augmented, *(step.augmented for step in self.trace.all(Normalised))]
         self.closing = [*matrices, *(step.matrix for step in self.operations)][-1]
@@ -105,7 +105,8 @@ class AlgebraicReplay(Replay):
                 i, j = self.sample_entry()
                 said = Say(
                     "formed",
-                    row=self.name(i),
+                    row=self.row(i),
+                    page=self.name(i),
                     column=self.name(j),
                     identity=int(i == j),
                     d=d,
@@ -124,11 +125,10 @@ class AlgebraicReplay(Replay):
             case RowOperation():
                 return self.operating(step)
             case Undetermined():
-                traps = [Say("set", members=web.some(trap)) for trap in step.traps[:4]] + ["…"] * (len(step.traps) > 4)
                 states: dict[int, State] = {page: "bad" for trap in step.traps for page in trap}
                 zero = {(i, j) for i, row in enumerate(self.closing) if not row.any() for j in range(len(row))}
                 columns: Columns = [[web.graph(None, states=states)], [self.system(self.closing, zero)]]
-                return Frame(Say("undetermined", traps=traps, count=len(step.traps)), "read", columns)
+                return Frame(Say("undetermined", traps=web.groups(step.traps), count=len(step.traps)), "read", columns)
             case Solved():
                 return self.solution(step)
             case Checked():
@@ -174,7 +174,9 @@ class AlgebraicReplay(Replay):
         web, n = self.web, self.n
         asides = [Say("leaked", total=step.total)] * (not math.isclose(step.total, 1))
         if step.determinant is None:
-            return Frame(Say("solved_by_library", n=n), "read", [[web.graph(step.R)], [web.ranking(step.R)]], asides)
+            return Frame(
+                Say("solved_by_library", n=n), "read", [[web.graph(step.R)], [web.ranking(step.R, alone=True)]], asides
+            )
         said = Say("solved", R=Lit(step.R))
         if step.inverse is not None:
             terms = dot(step.inverse[0], self.formed.b)
@@ -223,7 +225,9 @@ class AlgebraicReplay(Replay):
 
     def transition(self, lit: Value = ()) -> Matrices:
         names = [self.names[page] for page in self.pages]
-        return self.web.transition(Block(Tex("M"), self.built.M, frozenset(lit), row_names=names, column_names=names))
+        return self.web.transition(
+            Block(None if lit else Tex("M"), self.built.M, frozenset(lit), row_names=names, column_names=names)
+        )
 
     def system(self, matrix: Matrix, lit: set[tuple[int, int]], current: int = 0) -> Matrices:
         rows = range(len(matrix))
@@ -250,10 +254,10 @@ class AlgebraicReplay(Replay):
             )
         rows = [Row([name, *values[columns]]) for name, values in lines]
         rows.append(Row([Say("new_row", row=row), *step.after[columns]], "focus"))
-        return Table(Say("working"), ["", *map(self.heading, columns)], rows)
+        return Table(Say("row_working"), ["", *map(self.heading, columns)], rows)
 
     def beside(self, title: Say, heading: Value, other: Vector, focus: int | None = None) -> Panel:
-        R = self.solved.R
+        R = like(other, self.solved.R)
         rows = [
             Row(
                 [
@@ -263,47 +267,12 @@ class AlgebraicReplay(Replay):
                 ],
                 "focus" if i == focus else "",
             )
-            for i in self.web.drawn
+            for i in self.web.tabled()
         ]
         return Table(title, [Say("web_page"), Tex("R"), heading], rows)
 
     def question(self, step: Step) -> Question | None:
-        size = len(self.pages)
-        match step:
-            case Formed():
-                i, _ = self.sample_entry()
-                part = slice(None) if size <= LONGEST_ANSWER else slice(LONGEST_ANSWER)
-                M, unit = self.built.M, np.arange(size) == i
-                slips: list[tuple[Say, list[Value]]] = [
-                    (Say("slip_transposed"), [step.B[:, i][part], None]),
-                    (Say("slip_undamped"), [(unit - M[i])[part], None]),
-                    (Say("slip_no_identity"), [(step.B[i] - unit)[part], None]),
-                    (Say("slip_not_shared"), [None, 1 - self.d]),
-                ]
-                order = [*map(self.name, range(size))][part]
-                ask = Say("ask_equation", page=self.name(i), order=order, d=self.d, n=self.n)
-                return Fill(ask, [(self.row(i), step.B[i][part]), (Tex("b"), step.b[i])], slips)
-            case Divided() | Subtracted():
-                left, right = self.visible(step.column)
-                asked = [j for j in left + right if j > step.column and step.before[j] != step.after[j]][-3:]
-                if not asked:
-                    return None
-                before = step.matrix.copy()
-                before[step.row] = step.before
-                lit = {(step.pivot, step.column), (step.row, step.column)}
-                columns: Columns = [[self.graph(step.column, step.row)], [self.system(before, lit, step.column)]]
-                if isinstance(step, Divided):
-                    key, slips = "ask_divide", [(Say("slip_multiplied"), list(step.before[asked] * step.divisor))]
-                else:
-                    key, slips = "ask_clear", [(Say("slip_sign"), list((2 * step.before - step.after)[asked]))]
-                if asked[-1] == size and len(asked) > 1 and not self.inverting:
-                    slips.append((Say("slip_right_side"), [*step.after[asked[:-1]], step.before[size]]))
-                ask = Say(key, row=self.row(step.row), pivot=self.row(step.pivot), page=self.name(step.column))
-                return Fill(ask, [(self.heading(j), step.after[j]) for j in asked], slips, columns=columns)
-            case Solved() if step.inverse is not None and size <= LONGEST_ANSWER:
-                slips = [(Say("slip_columns"), [step.inverse.T @ self.formed.b])]
-                return Fill(Say("ask_ranks", b=self.formed.b[0], order=self.names), [(Tex("R"), step.R)], slips)
-        return None
+        return question(self, step)
 
     def line(self, step: Step) -> Row | None:
         match step:
@@ -312,8 +281,8 @@ class AlgebraicReplay(Replay):
             case Normalised():
                 return Row([Say("line_normalised", page=self.names[step.page])])
             case RowOperation():
-                side = None if self.inverting or isinstance(step, Swapped) else step.after[-1]
-                return Row([self.name(step.column), self.operation(step), side])
+                side = None if isinstance(step, Swapped) else step.after[-1]
+                return Row([self.name(step.column), self.operation(step), side][: len(self.header)])
             case Undetermined():
                 return Row([Say("line_undetermined")], "bad")
         return None
@@ -337,17 +306,6 @@ class AlgebraicReplay(Replay):
             "inverse": solved.inverse,
         }
         return Outcome("done", result, {"ranks": self.web.leaders(solved.R)})
-
-
-def draft(random: Random) -> tuple[drafts.Rows, dict[str, str]]:
-    return drafts.links(random, 4, random.randint(6, 8)), {"d": random.choice(["1/2", "3/5", "2/3", "3/4", "4/5"])}
-
-
-def worthwhile(replay: AlgebraicReplay) -> bool:
-    """Every page has links, the ranks are not all alike, and no denominator is long."""
-    if replay.n < 4 or not replay.M.degrees.all() or len(set(replay.solved.R)) < 3:
-        return False
-    return all(value.denominator < 150 for step in replay.operations for value in step.after)
 
 
 LESSON = Lesson(LINKS, Settings, AlgebraicReplay, Fresh(draft, worthwhile, 20))

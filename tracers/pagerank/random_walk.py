@@ -23,19 +23,19 @@ from algorithms.pagerank.iteration import (
 )
 from algorithms.pagerank.structure import Diagnosed, diagnose
 from algorithms.pagerank.walk import Compared, Hopped, Placed, Stranded, Tallied, Visited, long_run, surf
-from inputs import drafts
 from inputs.errors import InputError, quoted
 from inputs.kinds.links import LINKS, Links
 from inputs.settings import Amount, Choice, Whole, setting, vector, words
 from inputs.table import folded
-from tracers.kit.frame import Cell, Columns, Frame, Panel, Row, State, Table, excerpt
+from tracers.kit.frame import Cell, Frame, Panel, Row, State, Table, excerpt
 from tracers.kit.lesson import Fresh, Lesson, Outcome, Replay
-from tracers.kit.phrases import Lit, Say, Symbol, Tex, Value
-from tracers.kit.questions import LONGEST_ANSWER, Fill, Option, Pick, Question
+from tracers.kit.phrases import Lit, Say, Spoiler, Symbol, Tex, Value
+from tracers.kit.questions import Question
 from tracers.kit.recording import record
+from tracers.pagerank.walk_questions import ASKED_PAGES, NARRATED_ITERATIONS, draft, question, worthwhile
 from tracers.pagerank.web import Course, Web, arithmetic, narrated_columns
 
-NARRATED_HOPS, NARRATED_ITERATIONS, PRACTISED_ITERATIONS = 6, 2, 4
+NARRATED_HOPS = 6
 PLOTTED_HOPS = {round(10 ** (tenths / 10)) for tenths in range(61)}
 TOLD_HOPS = {10**power for power in range(1, 7)}
 
@@ -107,9 +107,7 @@ class WalkReplay(Replay):
                 yield told
         for step in pagerank(self.M, arithmetic(self.data, 1), self.tolerance, start=self.start):
             if isinstance(step, Iterated) and step.t <= (NARRATED_ITERATIONS if self.data.hand_sized else 1):
-                yield from page_by_page(
-                    self.M, step, range(self.n) if self.data.hand_sized else iter(largest(step.R)[:2])
-                )
+                yield from page_by_page(self.M, step, range(self.n) if self.data.hand_sized else largest(step.R)[:2])
             yield step
         assert isinstance(step, Converged | Cycled)
         yield self.shape
@@ -125,7 +123,7 @@ class WalkReplay(Replay):
             case Placed() | Hopped() | Tallied() | Stranded():
                 return self.surfing(step)
             case Started():
-                right = web.ranking(step.R) if step.M is None else web.transition()
+                right = web.ranking(step.R, alone=True) if step.M is None else web.transition()
                 return Frame(Say("started", R=Lit(step.R)), "start", [[web.graph(step.R)], [right]])
             case Received(i=i, t=t, iteration=iteration):
                 said = Say(
@@ -141,15 +139,7 @@ class WalkReplay(Replay):
                 graph = web.graph(iteration.previous, i, flows)
                 return Frame(said, "multiply", [[graph], [self.product(iteration, i), self.course.until(t - 1)]])
             case Iterated(t=t):
-                i, lost = largest(np.abs(step.R - step.previous))[0], step.previous[list(self.shape.dead_ends)].sum()
-                test = Say(
-                    "web_close_enough" if step.change < self.tolerance else "web_still_moving",
-                    page=names[i],
-                    new=step.R[i],
-                    old=step.previous[i],
-                    change=float(step.change),
-                    tolerance=self.tolerance,
-                )
+                lost, test = step.previous[list(self.shape.dead_ends)].sum(), web.stopping_test(step, self.tolerance)
                 said = Say("multiplied", t=t, previous=Symbol("R", t - 1), R=Lit(step.R))
                 asides = [*[Say("lost", lost=lost, total=step.R.sum())] * bool(lost), test]
                 return Frame(
@@ -215,13 +205,15 @@ class WalkReplay(Replay):
                 [self.names[i], step.visits[i] if step else 0, self.bar(shares, i, shares)],
                 "focus" if isinstance(step, Hopped) and i == step.page else "",
             )
-            for i in sorted({*self.web.drawn, *([step.page] if isinstance(step, Hopped) else [])})
+            for i in self.web.tabled(
+                *([step.page, *np.flatnonzero(step.visits).tolist()] if isinstance(step, Hopped) else [])
+            )
         ]
         header = [Say("web_page"), Say("visits"), Say("share")]
         return Table(Say("tally", hops=step.hops if step else 0), header, rows, excerpt(len(rows), self.n))
 
     def bar(self, values: Vector, i: int, *beside: Vector) -> Cell:
-        top = max(other[list(self.web.drawn)].max() for other in beside)
+        top = max(other.max() for other in beside)
         return Cell(values[i], bar=float(values[i] / (top or 1)))
 
     def product(self, step: Iterated, row: int | None, hide: bool = False) -> Panel:
@@ -239,8 +231,7 @@ class WalkReplay(Replay):
 
     def diagnosis(self, step: Diagnosed) -> Frame:
         web, faults, period = self.web, self.faults(), max(step.periods, default=1)
-        traps = [Say("set", members=web.some(trap)) for trap in step.traps[:3]] + ["…"] * (len(step.traps) > 3)
-        found = {"leak": web.some(step.dead_ends), "trap": traps, "period": period}
+        found = {"leak": web.some(step.dead_ends), "trap": web.groups(step.traps), "period": period}
         keys = {
             "leak": "leaks",
             "trap": "trapped" if len(step.traps) == 1 else "several_traps",
@@ -262,12 +253,14 @@ class WalkReplay(Replay):
         web, R, shape = self.web, step.long_run, self.shape
         shares = None if step.shares is None else step.shares.astype(float)
         vectors = [R] if shares is None else [R, shares]
-        rows = [Row([self.names[i], *(self.bar(values, i, *vectors) for values in vectors)]) for i in web.drawn]
+        rows = [Row([self.names[i], *(self.bar(values, i, *vectors) for values in vectors)]) for i in web.tabled()]
         header = [Say("web_page"), Say("long_run"), Say("surfers_share")][: len(vectors) + 1]
         said = Say(
             "average" if isinstance(self.end, Cycled) else "stationary" if shape.traps else "none_left", R=Lit(R)
         )
-        asides = [Say("part_left", total=R.sum())] * bool(shape.traps and not math.isclose(R.sum(), 1, abs_tol=1e-6))
+        asides = [Say("partly_leaked", total=R.sum())] * bool(
+            shape.traps and not math.isclose(R.sum(), 1, abs_tol=1e-6)
+        )
         if (
             shares is not None
             and step.visited_trap
@@ -284,45 +277,28 @@ class WalkReplay(Replay):
         return Frame(said, "why", [[web.graph(R)], [table, plot]], asides)
 
     def question(self, step: Step) -> Question | None:
-        web, M = self.web, self.dense
-        match step:
-            case ColumnFilled():
-                return web.column_question(step)
-            case Received(i=i, t=t, iteration=iteration) if M is not None:
-                R = iteration.previous
-                slips = [
-                    (Say("web_slip_transposed"), [M[:, i] @ R]),
-                    (Say("web_slip_in_place"), [M[i] @ np.append(iteration.y[:i], R[i:])]),
-                    (Say("slip_undivided"), [R[list(step.sources)].sum()]),
-                ]
-                columns: Columns = [[web.graph(R, i)], [self.product(iteration, i, True), self.course.until(t - 1)]]
-                blank = (web.entry(Symbol("R", t), i), step.value)
-                return Fill(Say("ask_chance", page=self.names[i], t=t), [blank], slips, columns=columns)
-            case Iterated(t=t) if self.n <= LONGEST_ANSWER and NARRATED_ITERATIONS < t <= PRACTISED_ITERATIONS:
-                slips = [(Say("web_slip_transposed"), [M.T @ step.previous])]
-                return Fill(Say("ask_vector", t=t, order=self.names), [(Symbol("R", t), step.R)], slips)
-            case Converged(limit=limit) if limit is not None and step.unique and sum(limit) == 1 and self.n <= 5:
-                ask, columns = Say("ask_stationary", order=self.names), [[web.graph(None)], [web.transition()]]
-                return Fill(
-                    ask, [(Tex("R"), limit)], [(Say("slip_not_scaled"), [limit / limit.max()])], columns=columns
-                )
-            case Diagnosed() if M is not None:
-                kinds = ["leak", "trap", "period", "none"]
-                right = [*map(kinds.index, self.faults() or ["none"])]
-                options = [Option(Say(f"option_{kind}")) for kind in kinds]
-                return Pick(Say("ask_fault"), options, right, [[web.graph(None)], [web.transition()]])
-        return None
+        return question(self, step)
 
     def decision(self, step: Step) -> tuple[Value, Value] | None:
         return (Say("web_iteration", t=step.t), self.web.leaders(step.R)) if isinstance(step, Iterated) else None
 
     def line(self, step: Step) -> Row | None:
         listed = self.web.listed
+        # Late values are so near the limit that they would answer the question about it.
+        late = Spoiler if self.n <= ASKED_PAGES else lambda value: value
         match step:
+            case ColumnFilled():
+                return self.web.column_line(step)
+            case Hopped():
+                return Row(
+                    [Say("line_hopped", hops=step.hops, source=self.names[step.source], page=self.names[step.page])]
+                )
             case Tallied() | Stranded() if step is self.walk[-1]:
                 key = "line_stranded" if isinstance(step, Stranded) else "line_tallied"
-                shares = self.web.leaders(self.rounded(step))
+                shares = late(self.web.leaders(self.rounded(step)))
                 return Row([Say(key, hops=step.hops, page=self.names[step.page], shares=shares)])
+            case Iterated(t=t) if t > NARRATED_ITERATIONS:
+                return Row([t, *map(late, self.web.cells(step.R))])
             case Started() | Iterated():
                 return Row([step.t if isinstance(step, Iterated) else 0, *self.web.cells(step.R)])
             case Converged() if step.limit is not None:
@@ -353,18 +329,6 @@ class WalkReplay(Replay):
         }
         answer = {"average" if cycles else "limit": self.web.leaders(last.long_run)}
         return Outcome("diverged" if cycles else "done", result, answer)
-
-
-def draft(random: Random) -> tuple[drafts.Rows, dict[str, str]]:
-    rows = drafts.links(random, 4, random.randint(7, 9))
-    return rows, {"start": random.choice("ABCD"), "hops": "0", "tolerance": random.choice(["1/8", "1/10"])}
-
-
-def worthwhile(replay: WalkReplay) -> bool:
-    """It settles after a few multiplications, on a tidy distribution that is not uniform."""
-    if replay.faults() or replay.n < 4 or not 3 <= replay.end.t <= 5:
-        return False
-    return len(set(replay.end.limit)) > 1 and math.lcm(*(share.denominator for share in replay.end.limit)) <= 32
 
 
 LESSON = Lesson(LINKS, Settings, WalkReplay, Fresh(draft, worthwhile, 21))

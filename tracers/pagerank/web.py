@@ -7,7 +7,7 @@ from itertools import islice
 
 import numpy as np
 
-from algorithms.arithmetic import Matrix, Vector, exact
+from algorithms.arithmetic import Matrix, Vector, exact, largest
 from algorithms.pagerank.iteration import ColumnFilled, Iterated, Transition, columns
 from inputs.kinds.links import Links
 from tracers.kit.frame import (
@@ -34,13 +34,19 @@ from tracers.kit.questions import LONGEST_ANSWER, Fill
 
 NARRATED_PAGES = 3  # Of a large graph.
 DRAWN_PAGES, MATRIX_PAGES = 8, 6
-LINE_CHARACTERS = 36
+LINE_CHARACTERS, CIRCLE_CHARACTERS = 36, 6
+TABLE_PAGES = 6  # Of a large graph: what fits above a plot.
 History = Sequence[tuple[float, Vector]]
 
 
 def arithmetic(data: Links, value: Value) -> Vector:
     """A one-element array that sets the arithmetic of a run."""
     return exact([value]) if data.hand_sized else np.array([float(value)])
+
+
+def fitting(values: Vector, room: int) -> list[Value]:
+    """If one fraction is longer than `room` characters, all become decimals, so that they can still be compared."""
+    return list(values if all(len(str(value)) <= room for value in values) else values.astype(float))
 
 
 def narrated_columns(data: Links, M: Transition) -> list[ColumnFilled]:
@@ -71,12 +77,33 @@ class Web:
         return [(a, b) for a, b in self.data.links[np.isin(self.data.links, pages).all(axis=1)].tolist()]
 
     def cells(self, R: Vector) -> list[Value]:
-        """The listed pages' values for a line of the solution. A fraction too long for its column is a decimal."""
-        room = LINE_CHARACTERS // len(self.listed)
-        return [value if len(str(value)) <= room else float(value) for value in R[self.listed]]
+        """The listed pages' values for a line of the solution."""
+        return fitting(R[self.listed], LINE_CHARACTERS // len(self.listed))
+
+    def tabled(self, *needed: int) -> list[int]:
+        """The pages that a table above a plot has rows for."""
+        if self.data.hand_sized:
+            return list(range(self.n))
+        return sorted(list(dict.fromkeys([*needed, *self.order[:TABLE_PAGES]]))[:TABLE_PAGES])
+
+    def stopping_test(self, step: Iterated, tolerance: float, letter: str = "R") -> Say:
+        i = largest(np.abs(step.R - step.previous))[0]
+        new, old, change = step.R[i], step.previous[i], float(step.change)
+        if change < 2e-3 * new:  # The two would look alike on the screen.
+            new, old = (self.entry(Symbol(letter, t), i) for t in (step.t, step.t - 1))
+        key = "web_close_enough" if change < tolerance else "web_still_moving"
+        return Say(key, page=self.names[i], new=new, old=old, change=change, tolerance=tolerance)
+
+    def column_line(self, step: ColumnFilled) -> Row | None:
+        if self.n > LONGEST_ANSWER:
+            return None
+        return Row([Say("web_column_line", page=self.names[step.j], column=self.dense[:, step.j])])
 
     def some(self, pages: Sequence[int]) -> list[str]:
         return [self.names[page] for page in pages[:8]] + ["…"] * (len(pages) > 8)
+
+    def groups(self, groups: Sequence[Sequence[int]]) -> list[Value]:
+        return [Say("web_set", members=self.some(pages)) for pages in groups[:3]] + ["…"] * (len(groups) > 3)
 
     def entry(self, vector: Value, page: int) -> Tex:
         return Tex("@R(@page)", R=vector, page=self.names[page])
@@ -100,18 +127,20 @@ class Web:
         flows: Mapping[tuple[int, int], Value] = {},
         states: Mapping[int, State] = {},
         note: Value = None,
+        top: float | None = None,
     ) -> Graph:
         """Where a step works on a large graph's other pages, those are drawn instead of the leaders."""
         involved = [*([] if focus is None else [focus]), *states, *(page for link in flows for page in link)]
         elsewhere = any(page not in self.drawn for page in involved)
         drawn = sorted(list(dict.fromkeys(involved))[:DRAWN_PAGES]) if elsewhere else self.drawn
+        values = {} if R is None else dict(zip(drawn, fitting(R[list(drawn)], CIRCLE_CHARACTERS), strict=True))
         vertices = [
             Vertex(
                 i,
-                [self.names[i], *([] if R is None else [R[i]])],
+                [self.names[i], *([] if R is None else [values[i]])],
                 "focus" if i == focus else states.get(i, ""),
                 self.listed.index(i) if i in self.listed else "muted",
-                0.7 if R is None else 0.05 + 0.95 * math.sqrt(min(float(R[i]) / self.top, 1)),
+                0.7 if R is None else 0.05 + 0.95 * math.sqrt(min(float(R[i]) / (top or self.top), 1)),
             )
             for i in drawn
         ]
@@ -173,7 +202,7 @@ class Web:
                     [self.names[i], step.previous[i], step.y[i] if i <= last - hide else None],
                     "focus" if i == row else "",
                 )
-                for i in sorted({*self.drawn, *([] if row is None else [row])})
+                for i in self.tabled(*([] if row is None else [row]))
             ]
             return Table(title, [Say("web_page"), before, after], rows, excerpt(len(rows), self.n))
         worked = [[value if i <= last - hide else "?"] for i, value in enumerate(step.y)]
@@ -186,8 +215,9 @@ class Web:
         ]
         return Matrices(title, terms)
 
-    def ranking(self, R: Vector) -> Table:
-        best = best_first(R)[:12]
+    def ranking(self, R: Vector, alone: bool = False) -> Table:
+        """`alone` in its column, it has room for more of a large graph."""
+        best = best_first(R)[: 12 if alone or self.data.hand_sized else TABLE_PAGES]
         rows = [Row([self.names[i], Cell(R[i], bar=float(R[i] / (R[best[0]] or 1)))]) for i in best]
         return Table(Say("web_ranking"), [], rows, excerpt(len(rows), self.n))
 
