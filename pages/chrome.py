@@ -74,7 +74,7 @@ def page_style() -> str:
 
 
 def mount(module: str, options: dict[str, Any], bundle: bytes, **callbacks: Callable[[], None]) -> Any:
-    """Show one of the modules in assets/player. Its data is a line of options, then the bundle."""
+    """Show one of the modules in assets/player. Its data is a line of options, then the gzipped bundle."""
     loader = f"""export default async (component) => {{
         const {{ mount }} = await import(new URL("{static_folder()}/streamlit.js", location.href));
         return mount(component);

@@ -25,7 +25,7 @@ SMALL_WORKERS, LARGE_WORKERS = ThreadPoolExecutor(16), ThreadPoolExecutor(2)
 class Played:
     key: str
     bundle: Windows
-    opening: bytes
+    opening: bytes  # Gzipped, as the windows are.
     windows: dict[int, bytes] = field(default_factory=dict)
 
     def window(self, number: int) -> bytes:
@@ -39,7 +39,7 @@ class Played:
         run = self.bundle.run
         per_step = len(run.data.table) * (200 if run.data.hand_sized else 40) + 2_000
         cells = sum(200 + 6 * len(cell) for row in run.problem.grid for cell in row)
-        return 4 * len(self.opening) + cells + self.bundle.count * per_step
+        return 30 * len(self.opening) + cells + self.bundle.count * per_step
 
 
 class Runs:
@@ -71,7 +71,7 @@ class Runs:
     def play(self, key: str, problem: Problem | Comparison) -> Played:
         try:
             bundle = Bundle(solve(problem)) if isinstance(problem, Problem) else ComparisonBundle(problem)
-            played = Played(key, bundle, bundle.opening())
+            played = Played(key, bundle, gzip.compress(bundle.opening(), 3, mtime=0))
             with self.lock:
                 self.finished[key] = played
                 held = sum(kept.weight for kept in self.finished.values())

@@ -20,9 +20,11 @@ from starlette.routing import Route
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from pages.runs import RUNS
+from render.home import home_bundle
 from render.player_files import FILES, OWN_FILES
-from tracers.assets import package_file
+from tracers.assets import LANGUAGES, package_file
 from tracers.catalog import catalog
+from tracers.solve import Problem
 
 PREFIX = "_mlreplay"
 MEDIA_TYPES = {"js": "text/javascript", "css": "text/css", "ttf": "font/ttf"}
@@ -106,12 +108,25 @@ async def refuse_foreign_sockets(app: ASGIApp, scope: Scope, receive: Receive, s
 MIDDLEWARE = [Middleware(lambda app: partial(refuse_foreign_sockets, app))]
 
 
+@cache
+def packed_home(language: str) -> bytes:
+    return gzip.compress(home_bundle(language), 6, mtime=0)
+
+
 def warm_up() -> None:
-    for entry in catalog().values():
-        assert entry.lesson
+    """What the first visitors would otherwise wait for."""
     for name in FILES:
         compressed(name)
+    for entry in catalog().values():
+        assert entry.lesson
     gc.freeze()  # Streamlit collects garbage after every page run, and would walk all that is imported.
+    for language in LANGUAGES:
+        packed_home(language)
+    for entry in catalog().values():
+        for language in LANGUAGES:
+            RUNS.start(Problem(entry.id, language, entry.example(None)["id"])).result()
+    gc.collect()
+    gc.freeze()
 
 
 @asynccontextmanager

@@ -77,8 +77,15 @@ class ComparisonBundle(Windows):
         return {
             "sentence": packers[0].pooled([self.banner(step)]),
             "formulas": packers[0].pooled([self.voice(number, frame) for number, frame in enumerate(frames)]),
-            "columns": [panels[place :: self.columns] for place in range(self.columns)],
+            "columns": self.arranged(panels),
         }
+
+    def arranged(self, panels: list[dict[str, Any]]) -> list[list[dict[str, Any]]]:
+        """Row by row, except that the table has the last column to itself where the pictures fill the others."""
+        *pictures, table = panels
+        if len(pictures) == 4:
+            return [pictures[::2], pictures[1::2], [table]]
+        return [panels[place :: self.columns] for place in range(self.columns)]
 
     def picture(self, number: int, frame: Frame) -> Panel:
         """The panel that stands for its lesson on the home page."""

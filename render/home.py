@@ -1,6 +1,5 @@
 """The home page: the course map, with a picture from a real run of each lesson, and the primer."""
 
-from functools import cache
 from itertools import groupby
 
 from render.frames import Packer, encoded
@@ -11,7 +10,6 @@ from tracers.catalog import catalog
 from tracers.solve import Problem, solve
 
 
-@cache
 def home_bundle(language: str, addresses: tuple[tuple[str, str], ...] = ()) -> bytes:
     """`addresses` gives the lessons to list, with their links. Without it, all are listed as the app serves them."""
     links = dict(addresses) or {id: f"{id}?lang={language}" for id in catalog()}

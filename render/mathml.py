@@ -11,6 +11,7 @@ CONVERTER = LatexToMathML(fancy_error=False)
 GROUPING = re.compile(r"\\(?:left|begin)\b|\\(?:right|end)\b|\\.|[{}]| (?:=|\+|\\qquad|\\Rightarrow|\\approx) ")
 SUBSCRIPTS = str.maketrans("0123456789+−ijkt", "₀₁₂₃₄₅₆₇₈₉₊₋ᵢⱼₖₜ")
 SUPERSCRIPTS = str.maketrans("0123456789+−()𝖳′*", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾ᵀ′*")
+ACCENTS = {"¯": "\u0304", "‾": "\u0304", "˜": "\u0303", "~": "\u0303"}  # Any other is a hat.
 SPACED = set("=<>≤≥≠≈←→⇒+−×∈")
 
 
@@ -63,7 +64,7 @@ def flat(element: ElementTree.Element) -> str:
         case "msub" | "munder":
             return parts[0] + subscript(parts[1])
         case "mover" if element.get("accent"):
-            return parts[0] + ("\u0304" if parts[1] in "¯‾" else "\u0302")
+            return parts[0] + ACCENTS.get(parts[1], "\u0302")
         case "msup" | "mover":
             return parts[0] + script(parts[1], SUPERSCRIPTS, "^")
         case "msubsup" | "munderover":

@@ -1,6 +1,10 @@
 // The frames of one run. The first window comes with the page, and the others on demand.
 import { loadPlotly } from "./plot.js";
 
+export function unpacked(gzipped) {
+  return new Response(gzipped.pipeThrough(new DecompressionStream("gzip"))).json();
+}
+
 export class Frames {
   constructor(bundle, url) {
     this.url = url;

@@ -41,12 +41,13 @@ export class Player {
     const before = this.options;
     Object.assign(this, { options, send });
     if (before && before.frames === options.frames && before.place === options.place) return this.go(this.step);
-    const bundle = readBundle();
-    if (before && before.place !== options.place) this.step = 1;
-    else if (this.step > 1 && this.step === this.steps) this.step = bundle.steps;
     this.pause();
     this.ready = false;
     if (this.frames) this.frames.abandoned = true;
+    if (before && before.place !== options.place) this.step = 1;
+    const bundle = await readBundle();
+    if (this.options.frames !== options.frames || this.closing.signal.aborted) return;
+    if (this.step > 1 && this.step === this.steps) this.step = bundle.steps;
     const frames = (this.frames = new Frames(bundle, options.frames));
     this.steps = bundle.steps;
     this.step = Math.min(Math.max(this.step, 1), this.steps);
@@ -216,7 +217,7 @@ export class Player {
     this.closing.abort();
     this.pause();
     this.ready = false;
-    this.frames.abandoned = true;
+    if (this.frames) this.frames.abandoned = true;
     this.stage?.close();
   }
 }

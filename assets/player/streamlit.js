@@ -1,22 +1,23 @@
 // Joins the player and the home page to Streamlit. Nothing else here knows that Streamlit exists.
+import { unpacked } from "./frames.js";
 import { showHome } from "./home.js";
 import { Player } from "./player.js";
 
+const NEWLINE = 10;
 const styles = new Promise((resolve) => {
   const link = { rel: "stylesheet", href: new URL("player.css", import.meta.url), onload: resolve, onerror: resolve };
   document.head.append(Object.assign(document.createElement("link"), link));
 });
 
 export async function mount({ data, parentElement: host, setTriggerValue: send }) {
-  const text = new TextDecoder().decode(data);
-  const split = text.indexOf("\n");
-  const options = JSON.parse(text.slice(0, split));
-  const bundle = () => JSON.parse(text.slice(split));
+  const split = data.indexOf(NEWLINE);
+  const options = JSON.parse(new TextDecoder().decode(data.subarray(0, split)));
+  const bundle = () => unpacked(new Blob([data.subarray(split + 1)]).stream());
   document.documentElement.lang = options.address.lang; // Browsers choose their Chinese font by it.
   await styles;
   if (options.module === "home") {
     history.replaceState(history.state, "", `?${new URLSearchParams(options.address)}`);
-    return showHome(host, bundle(), (lesson) => send("open", lesson));
+    return showHome(host, await bundle(), (lesson) => send("open", lesson));
   }
   host.player ??= new Player(host);
   host.player.open(options, bundle, send);

@@ -8,6 +8,7 @@ import pytest
 
 from algorithms.arithmetic import WentToFloats
 from algorithms.trees.tree import Feature, Node
+from pages.runs import Runs
 from render.home import home_bundle
 from render.typeset import SLOT
 from tests.support import documents, run, windows
@@ -88,7 +89,7 @@ def test_a_lesson_has_all_its_parts(lesson):
     assert len(words["derivation"]) >= 3
     assert all(words[part] for part in ("idea", "model", "strategy", "algorithm", "conventions", "mistakes", "related"))
     assert set(entry.labels) == set(entry.settings)
-    assert not set(entry.settings) & {*entry.reading, "example", "data", "step", "lang", "practice", "sheet"}
+    assert not set(entry.settings) & {*entry.reading, "example", "data", "step", "lang", "practice", "present", "sheet"}
     assert ("worksheet" in words) == bool(entry.lesson.fresh)
     for example in entry.examples.values():
         assert set(example.get("published", ())) <= set(run(lesson, example["id"]).replay.outcome().answer)
@@ -113,3 +114,9 @@ def test_shared_files_do_not_overwrite_each_other():
 def test_the_course_map_has_every_lesson(language):
     page = home_bundle(language).decode()
     assert all(f'data-lesson=\\"{lesson}\\"' in page for lesson in catalog())
+
+
+@pytest.mark.parametrize("lesson", catalog())
+def test_the_first_example_is_sent_in_under_300_kb(lesson):
+    played = Runs().start(run(lesson, language="zh").problem).result()
+    assert len(played.opening) + sum(len(played.window(n)) for n in range(1, len(played.bundle.starts))) < 300_000
