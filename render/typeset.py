@@ -46,7 +46,8 @@ class Typesetter:
         self.comma = "、" if language == "zh" else ", "
 
     def word(self, key: str, /, **slots: Value) -> str:
-        return self.text(Say(key, **slots))
+        """The page's own wording, which no lesson's entry of the same name replaces."""
+        return self.prose_text(shared_words()[key][self.language], slots)
 
     def message(self, about: InputError | Note) -> str:
         """An error or a note on the input, as plain text."""
