@@ -7,7 +7,8 @@ from itertools import count
 
 from inputs import stored
 from inputs.errors import InputError
-from inputs.files import Grid
+from inputs.files import Grid, grid_of
+from inputs.kinds.formulas import still_fitting
 from tracers.catalog import Entry
 from tracers.fresh import fresh_run
 from tracers.solve import Problem
@@ -53,7 +54,10 @@ class Desk:
         return Problem(self.entry.id, self.language, own.grid, tuple(sorted(changes.items())))
 
     def text(self, name: str) -> str:
-        return self.problem().texts().get(name, (self.entry.settings | self.entry.reading)[name].default)
+        problem, usual = self.problem(), (self.entry.settings | self.entry.reading)[name].default
+        if name in self.entry.lesson.kind.typed:  # The learner's own function is the only cell of their data.
+            usual = "".join(cell for row in problem.grid[:1] for cell in row[:1])
+        return problem.texts().get(name, usual)
 
     def open_link(self, query: Mapping[str, str]) -> None:
         names = {name.lower(): name for name in self.entry.settings | self.entry.reading}
@@ -71,8 +75,9 @@ class Desk:
         except InputError as error:
             self.complaint = error
             return
-        for name, text in texts.items():
-            self.set(name, text)
+        # The function comes first, so that the link's own start does not give way to it.
+        for name in sorted(texts, key=lambda name: name not in self.entry.lesson.kind.typed):
+            self.set(name, texts[name])
 
     def address(self) -> dict[str, str]:
         problem = self.problem()
@@ -88,6 +93,29 @@ class Desk:
         self.refresh(keep_place=False)
 
     def set(self, name: str, text: str, keep_place: bool = False) -> None:
+        if name in self.entry.lesson.kind.typed:
+            self.retype(name, text.strip())
+        else:
+            self.change(name, text, keep_place)
+
+    def retype(self, name: str, text: str) -> None:
+        """Another function is the learner's own data, and keeps those settings that it can use."""
+        if text == self.text(name):
+            return
+        try:
+            grid = grid_of([[text]])
+        except InputError as error:
+            self.complaint = error
+            return
+        texts = still_fitting(text, {key: value for key, value in self.problem().texts().items() if key != name})
+        if isinstance(own := self.source, OwnData):
+            own.grid, own.seed, own.reading = grid, None, {}
+            own.settings = {lesson: still_fitting(text, kept) for lesson, kept in own.settings.items()}
+            self.refresh(keep_place=False)
+        else:
+            self.load(grid, texts)
+
+    def change(self, name: str, text: str, keep_place: bool) -> None:
         changes, own = self.changes, self.source
         if isinstance(own, OwnData):
             changes = own.reading if name in self.entry.reading else own.settings.setdefault(self.entry.id, {})
@@ -104,7 +132,7 @@ class Desk:
         self.source = OwnData(grid, max((own.number for own in others), default=0) + 1, seed)
         self.shelf[:] = [*others, self.source][-KEPT:]
         for name, text in texts.items():
-            self.set(name, text, keep_place=True)
+            self.change(name, text, keep_place=True)
         self.refresh(keep_place)
 
     def load_fresh(self, seed: str) -> None:

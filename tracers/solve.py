@@ -8,6 +8,7 @@ from typing import Any
 from inputs import limits
 from inputs.errors import InputError, quoted
 from inputs.files import Grid
+from inputs.kinds.formulas import still_fitting
 from inputs.kinds.kind import Data
 from inputs.settings import Choice, settle
 from tracers.assets import Words, in_language
@@ -28,8 +29,14 @@ class Problem:
         return catalog()[self.lesson]
 
     @property
+    def typed(self) -> str | None:
+        """A function typed over the source's own."""
+        return next((text for name, text in self.changes if name in self.entry.lesson.kind.typed), None)
+
+    @property
     def example(self) -> Words | None:
-        return self.entry.example(self.source) if isinstance(self.source, str) else None
+        """With another function, it is no longer the example."""
+        return self.entry.example(self.source) if isinstance(self.source, str) and self.typed is None else None
 
     @property
     def grid(self) -> Grid:
@@ -40,13 +47,14 @@ class Problem:
 
     def texts(self) -> dict[str, str]:
         """Every setting that is not at the lesson's default."""
-        example = self.example
-        if example is None:
+        if not isinstance(self.source, str):
             return dict(self.changes)
+        example = self.entry.example(self.source)
         declared = self.entry.settings | self.entry.reading
         # An example's names are translated, and so are settings that use them.
         words = glossary(example.get("data"), self.language)
         preset = {name: in_language(text, self.language) for name, text in example.get("settings", {}).items()}
+        preset = preset if self.typed is None else still_fitting(self.typed, preset)
         return {
             name: text if isinstance(declared[name].parse, Choice) else localised(text, words)
             for name, text in (preset | dict(self.changes)).items()

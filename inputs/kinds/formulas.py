@@ -1,13 +1,18 @@
 """A function of one or two variables, typed into the setting `f` or brought as a line of text."""
 
+from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 
+import numpy as np
+
 from algorithms.optimisation.function import Function
+from algorithms.optimisation.objective import Halt, evaluated
 from inputs import formula, limits
 from inputs.errors import InputError
 from inputs.files import OLD_OFFICE_FILE, Grid, decoded, is_workbook, read_file
 from inputs.kinds.kind import Data, Kind
-from inputs.settings import setting, words
+from inputs.settings import setting, vector, words
 from inputs.table import Table
 
 
@@ -26,6 +31,24 @@ def read_formula(grid: Grid, reading: FormulaReading) -> Formula:
     if reading.f is None and len(cells) > 1:
         raise InputError("formula_not_one")
     return Formula(Table([], False, [], "auto"), True, formula.parse(reading.f or "".join(cells)))
+
+
+def still_fitting(text: str, settings: Mapping[str, str]) -> dict[str, str]:
+    """Settings made for another function, without a start or direction that this one cannot take."""
+
+    def fits(name: str) -> bool:
+        with suppress(InputError):  # A slip in typing costs no settings.
+            function, point = formula.parse(text), vector(name, settings[name])
+            if len(point) > function.dimension:
+                return False
+            try:
+                if name == "start":
+                    evaluated(function, 0, np.resize(np.array(point, dtype=float), function.dimension))
+            except Halt:
+                return False
+        return True
+
+    return {name: value for name, value in settings.items() if name not in ("start", "direction") or fits(name)}
 
 
 def formula_from_text(text: str) -> Grid:

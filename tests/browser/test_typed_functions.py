@@ -25,3 +25,4 @@ def test_a_function_is_typed_and_a_bad_one_is_named(page):
     expect(page.locator(".mlr-error")).to_contain_text("“foo” is not a known name")
     type_function(page, "x1^2 + 7x2^2")
     expect(page.locator(".problem")).to_contain_text("Minimise")
+    expect(page.locator(".problem")).not_to_contain_text("√2")

@@ -24,7 +24,7 @@ from tracers.kit.marks import Dots, Mark, Stroke
 from tracers.kit.phrases import Lit, Say, Tex, Value
 from tracers.kit.plane import Plane
 from tracers.kit.questions import Fill
-from tracers.neighbours.regions import classes_backdrop, with_regions
+from tracers.neighbours.regions import with_regions
 
 MOST_CLASSIFIED, USUAL_K = 5000, 9
 
@@ -79,7 +79,7 @@ class ClassSubject:
             raise InputError("k_too_large", given=k, most=fewest)
         self.data, self.classes, self.plane = data, data.classes, Plane(data)
         self.learner = Neighbours(data.X, data.y, folds, k or min(USUAL_K, fewest))
-        self.backdrop, self.asides = classes_backdrop(self.plane, data), list[Say]()
+        self.backdrop, self.asides = self.plane.backdrop(), list[Say]()
         self.maps: dict[int, Backdrop] = {}
 
     def label(self, candidate: int) -> Tex:

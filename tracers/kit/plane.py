@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 
 from algorithms.arithmetic import Matrix, Vector
 from inputs.kinds.points import LabelledPoints, Points
+from inputs.kinds.targets import ClassifiedPoints
 from tracers.kit.frame import Backdrop
 from tracers.kit.geometry import Box, half_plane
 from tracers.kit.marks import Area, Dots, Mark, Role, Stroke
@@ -61,6 +62,10 @@ class Plane:
                     f"class-{group}", np.flatnonzero(data.y == sign), group, class_name(data.classes[group], sign)
                 )
                 for group, sign in enumerate((1, -1))
+            ]
+        elif isinstance(data, ClassifiedPoints):
+            dots = [
+                self.dots(f"class-{c}", np.flatnonzero(data.y == c), c, name) for c, name in enumerate(data.classes)
             ]
         else:
             dots = [self.dots("points", np.arange(len(data.X)), "muted")]

@@ -39,7 +39,7 @@ from tracers.kit.phrases import Say, Tex, Value
 from tracers.kit.questions import Question
 from tracers.log_linear.logistic_panels import LogisticPanels
 from tracers.log_linear.logistic_working import Working
-from tracers.optimisation.progress import record_moves
+from tracers.optimisation.progress import landmark, record_moves
 
 MOST_WEIGHTS, MOST_ENTRIES = 150, 10_000_000  # Entries are rows × weights × (classes − 1).
 HOPELESS = {"newton": 8, "searched": 12, "fixed": 100}  # Updates shown of a run that has no end, unless ε is given.
@@ -92,6 +92,7 @@ class LogisticReplay(Replay):
         steps = concluded(likelihood, self.noting(ascent(likelihood, descent)), won, standardise)
         self.trace = record_moves(steps, 40, Updated, Ended | Restored)
         self.panels = LogisticPanels(data, likelihood, self.history)
+        self.places = self.panels.places
         self.working = Working(self.panels, rule, penalty, tolerance)
         extra = Say("with_penalty", penalty=penalty) if penalty else None
         self.problem = Say(
@@ -125,7 +126,11 @@ class LogisticReplay(Replay):
         return None
 
     def decision(self, step: Weights) -> tuple[Value, Value] | None:
-        return (Say("descent_point", k=step.k), step.w) if isinstance(step, Updated) else None
+        if step is self.trace.steps[-1]:
+            solved = isinstance(step, Fitted)
+            return Say("descent_moves"), Say("descent_solved_in" if solved else "descent_unsolved", k=step.k)
+        k = landmark(self.trace, step) if isinstance(step, Updated) else None
+        return (Say("value_at", k=k), self.history[k]) if k else None
 
     def phase(self, step: Weights) -> Say:
         if isinstance(step, Standardised | Started | Ended | Restored):

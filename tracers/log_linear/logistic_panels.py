@@ -24,7 +24,6 @@ from tracers.kit.geometry import NOTHING, Box, apart
 from tracers.kit.marks import Area, Dots, Mark, Stroke
 from tracers.kit.phrases import Say, Spoiler, Tex, Value
 from tracers.kit.plane import Plane, coordinate
-from tracers.neighbours.regions import classes_backdrop
 from tracers.optimisation.progress import progress_backdrop, sampled
 
 LARGE_ROWS, MOST_WEIGHTS, MOST_CLASSES = 12, 12, 4
@@ -79,7 +78,7 @@ class LogisticPanels:
 
     @cached_property
     def ground(self) -> Backdrop:
-        ground = classes_backdrop(self.plane, self.data)
+        ground = self.plane.backdrop()
         if self.plane.dimension > 1:
             return replace(ground, note=Say("slice")) if self.plane.dimension > 2 else ground
         lanes = [self.places[self.data.y == c][0, 1] for c in range(len(self.data.classes))]
@@ -89,7 +88,7 @@ class LogisticPanels:
             if isinstance(dots, Dots)
         ]
         box = replace(ground.box, bottom=min(lanes) - 0.08, top=1.08)
-        return replace(ground, box=box, axes=(ground.axes[0], "p"), marks=marks, equal=False, editable=False)
+        return replace(ground, box=box, axes=(ground.axes[0], "p"), marks=marks, equal=False)
 
     def ring(self, step: Weights) -> Dots:
         rows = [self.example_row(step)] if isinstance(step, Predicted) else []

@@ -134,7 +134,8 @@ class Working:
         A = step.negative_hessian
         slots = {"terms": terms, "corner": Lit(A[0, 0]), "penalty": Tex(r"+ \lambda I" if self.penalty else "")}
         whole = Tex("= @A", A=Lit(A)) if len(A) <= WRITTEN_MATRIX - 1 else Tex("")
-        return [Say(f"curved_{self.form}", whole=whole, **slots)]
+        weight = Tex(r"+ \lambda" if self.penalty else "")
+        return [Say(f"curved_{self.form}", whole=whole, weight=weight, **slots)]
 
     def update(self, step: Updated) -> list[Say]:
         key = "halved" if self.rule == "newton" and step.length < 1 else self.rule

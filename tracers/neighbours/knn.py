@@ -35,7 +35,7 @@ from tracers.kit.plane import Plane
 from tracers.kit.questions import LONGEST_ANSWER, Fill, Option, Pick, Question
 from tracers.kit.recording import record
 from tracers.neighbours import lp
-from tracers.neighbours.regions import classes_backdrop, with_regions
+from tracers.neighbours.regions import with_regions
 
 
 @dataclass(frozen=True)
@@ -60,7 +60,7 @@ class KnnReplay(Replay):
         self.trace = record(steps, True, 1, Admitted, Voted | Mapped | Validated)
         self.order, self.vote = self.trace.last(Ranked).order, self.trace.last(Voted)
         self.plane = Plane(data, self.query)
-        self.backdrop = classes_backdrop(self.plane, data)
+        self.backdrop = self.plane.backdrop()
         self.problem = Say("problem", n=len(X), query=self.query, k=self.k, p=self.p)
 
     def scaled(self, point: Vector) -> Vector:

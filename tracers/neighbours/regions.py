@@ -1,4 +1,4 @@
-"""Points in several classes, and the regions into which their neighbours' votes divide the plane."""
+"""The regions into which the neighbours' votes divide the plane."""
 
 import math
 from collections.abc import Callable
@@ -8,16 +8,10 @@ import numpy as np
 
 from algorithms.arithmetic import Matrix, Number, Vector
 from algorithms.neighbours.knn import affordable, nearest, winners
-from inputs.kinds.targets import ClassifiedPoints
 from tracers.kit.frame import Backdrop
 from tracers.kit.geometry import Box, apart
 from tracers.kit.marks import Area
 from tracers.kit.plane import Plane
-
-
-def classes_backdrop(plane: Plane, data: ClassifiedPoints) -> Backdrop:
-    dots = [plane.dots(f"class-{c}", np.flatnonzero(data.y == c), c, name) for c, name in enumerate(data.classes)]
-    return replace(plane.backdrop(), marks=dots)
 
 
 def with_regions(

@@ -15,7 +15,7 @@ from tracers.kit.geometry import NOTHING, Box, apart, arrow, circle
 from tracers.kit.marks import Dots, Mark, Role, Stroke
 from tracers.kit.phrases import Say, Value
 
-ASPECT, MESH, LEVELS, SAMPLES = 1.3, 72, 10, 22
+ASPECT, MESH, LEVELS, SAMPLES = 1.3, 160, 10, 22
 SLICE = Backdrop("slice", Box(-0.03, 1.03, -0.3, 1.1), ("", ""))
 Spot = tuple[Number, Role, Value]  # A length along a line, with its colour and label.
 
@@ -66,13 +66,14 @@ class Landscape:
         x, y = np.meshgrid(np.linspace(wide.left, wide.right, MESH), np.linspace(wide.bottom, wide.top, MESH))
         return np.column_stack([x.ravel(), y.ravel()])
 
-    def contours(self, heights: Vector, levels: ArrayLike) -> Matrix:
+    def contours(self, heights: Vector, levels: ArrayLike, most: int) -> Matrix:
+        """Each piece has about `most` points."""
         from contourpy import contour_generator
 
         x, y, z = (values.reshape(MESH, MESH) for values in (*self.mesh.T, heights))
         lines: Any = contour_generator(x, y, z, line_type="Separate").multi_lines(levels)
         pieces = [piece for level in lines for piece in level]
-        return apart(np.vstack([piece[: -1 : 1 + len(piece) // 70], piece[-1:]]) for piece in pieces)
+        return apart(np.vstack([piece[: -1 : 1 + len(piece) // most], piece[-1:]]) for piece in pieces)
 
     @cached_property
     def heights(self) -> Vector:
@@ -85,7 +86,7 @@ class Landscape:
             return Backdrop(self.id, self.box, ("x", "f(x)"), [curve], editable=True)
         known = self.heights[np.isfinite(self.heights)]
         levels: ArrayLike = np.unique(np.quantile(known, np.linspace(0.06, 0.95, LEVELS) ** 2)) if known.size else []
-        lines = Stroke("contours", self.contours(self.heights, levels), "muted", 0.7)
+        lines = Stroke("contours", self.contours(self.heights, levels, 150), "muted", 0.7)
         return Backdrop(self.id, self.box, ("x₁", "x₂"), [lines], equal=True, editable=True)
 
     def bounded(self, xy: ArrayLike) -> Matrix:
@@ -100,7 +101,7 @@ class Landscape:
     def tangent(self, here: State, role: Role = "model") -> Stroke:
         """The tangent line or, with two variables, the contour through the point."""
         if self.flat:
-            level = self.contours(self.heights, [float(here.f)])
+            level = self.contours(self.heights, [float(here.f)], 70)
             return Stroke("tangent", level, role, 1.4, name=Say("descent_level"))
         x, f, g = float(here.x[0]), float(here.f), float(here.g[0])
         run = 3 * self.box.size[0] / max(1, abs(g) * self.box.size[0] / self.box.size[1])

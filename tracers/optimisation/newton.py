@@ -144,7 +144,7 @@ class NewtonReplay(DescentReplay):
             p = np.linalg.solve(H, -g)
             return view.ellipse(x + p, H, p @ H @ p)
         offsets = view.mesh - x
-        return view.contours(offsets @ g + (offsets @ H * offsets).sum(axis=1) / 2, [0])
+        return view.contours(offsets @ g + (offsets @ H * offsets).sum(axis=1) / 2, [0], 70)
 
     def beside(self, step: State) -> Sequence[Panel]:
         return [self.errors(step) if len(step.x) == 1 else self.system(step), self.progress(step)]

@@ -15,12 +15,19 @@ from tracers.kit.recording import STEP_BUDGET, Trace, in_time, record
 
 OPENING, LATER = 60, 90
 EVERY_STEP = 120
+LANDMARKS = (1, 2, 3, 4, 5, *(digit * 10**power for power in range(1, 6) for digit in (1, 2, 5)))
 
 
 def record_moves(steps: Iterator[Any], most: int, moves: Any, closing: Any) -> Trace:
     """A short run whole. Of a longer one, the first moves in detail, and then up to `most` as one step each."""
     opening = list(islice(in_time(steps), (STEP_BUDGET.get() or EVERY_STEP) + 1))
     return record(chain(opening, steps), len(opening) <= EVERY_STEP, 100_000 // most, moves, closing)
+
+
+def landmark(trace: Trace, move: Any) -> int | None:
+    """The round number of moves that this one reaches or passes. Runs are compared at these."""
+    before = max((other.k for other in trace.all(type(move)) if other.k < move.k), default=0)
+    return next((k for k in reversed(LANDMARKS) if before < k <= move.k), None)
 
 
 def sampled(count: int) -> list[int]:
