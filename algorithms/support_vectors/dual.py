@@ -6,9 +6,10 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from algorithms.arithmetic import Matrix, Number, Vector, is_exact, like, zeros
-from algorithms.support_vectors.kernels import Kernel, Polynomial, linear
+from algorithms.support_vectors.kernels import Kernel, Polynomial
 
 EPSILON = float(np.finfo(float).eps)
+KEPT_ENTRIES = 4_000_000  # Of the Gram matrix. SMO comes back to the same rows again and again.
 
 
 @dataclass(frozen=True)
@@ -37,14 +38,18 @@ class Dual:
     C: Number
     kernel: Kernel
     diagonal: Vector
+    rows: dict[int, Vector] = field(default_factory=dict, repr=False)
 
     @classmethod
     def of(cls, X: Matrix, y: Vector, C: Number, kernel: Kernel) -> "Dual":
-        diagonal = (X * X).sum(axis=1) if kernel is linear else np.array([kernel(x, x)[0, 0] for x in X[:, None]])
-        return cls(X, y, like(X, C), kernel, diagonal)
+        return cls(X, y, like(X, C), kernel, kernel.diagonal(X))
 
     def row(self, i: int) -> Vector:
-        return self.kernel(self.X[i : i + 1], self.X)[0]
+        if i not in self.rows:
+            if len(self.rows) * len(self.X) >= KEPT_ENTRIES:
+                self.rows.popitem()
+            self.rows[i] = self.kernel(self.X[i : i + 1], self.X)[0]
+        return self.rows[i]
 
     def start(self) -> State:
         return self.state(zeros(self.X, len(self.X)), like(self.X, 0), -self.y)

@@ -4,6 +4,8 @@ It is Mehrotra's interior-point method on the primal problem in feature space, s
 dimension of that space, and only linearly with the rows.
 """
 
+from collections.abc import Callable
+
 import numpy as np
 
 from algorithms.arithmetic import Matrix, Vector
@@ -64,26 +66,33 @@ def central_path(A: Matrix, C: float) -> tuple[Vector, Matrix]:
         products = positive[:2] * positive[2:]
         if products.sum() <= GAP * positive[0].sum():
             break
-        _, guess = newton_step(A, penalised, z, positive, -products)
+        newton_step = linearised(A, penalised, z, positive)
+        _, guess = newton_step(-products)
         ahead = positive + min(1, room(positive, guess)) * guess
         aim = products.mean() * ((ahead[:2] * ahead[2:]).mean() / products.mean()) ** 3
-        dz, move = newton_step(A, penalised, z, positive, aim - products - guess[:2] * guess[2:])
+        dz, move = newton_step(aim - products - guess[:2] * guess[2:])
         length = min(1, 0.99 * room(positive, move))
         z, positive = z + length * dz, positive + length * move
     return z, positive
 
 
-def newton_step(A: Matrix, penalised: Vector, z: Vector, positive: Matrix, wanted: Matrix) -> tuple[Vector, Matrix]:
-    """The linearised KKT conditions, in which the products αs and μξ change by `wanted`."""
+def linearised(A: Matrix, penalised: Vector, z: Vector, positive: Matrix) -> Callable[[Matrix], tuple[Vector, Matrix]]:
+    """Solves the linearised KKT conditions for any wanted change in the products αs and μξ."""
     alpha, mu, surplus, slack = positive
     D = 1 / (surplus / alpha + slack / mu)
-    r = 1 - A @ z - slack + surplus + wanted[0] / alpha - wanted[1] / mu
-    normal = np.diag(penalised) + (A.T * D) @ A
+    weighted = A * np.sqrt(D)[:, None]
+    normal = np.diag(penalised) + weighted.T @ weighted  # numpy sees the symmetry, and does half the work.
     unit = 1 / np.sqrt(np.diag(normal))
-    scaled = normal * unit * unit[:, None] + 1e-15 * np.eye(len(z))
-    dz = unit * np.linalg.solve(scaled, unit * (A.T @ (alpha + D * r) - penalised * z))
-    change = D * (r - A @ dz)
-    return dz, np.array([change, -change, (wanted[0] - surplus * change) / alpha, (wanted[1] + slack * change) / mu])
+    scaled, shortfall = normal * unit * unit[:, None] + 1e-15 * np.eye(len(z)), 1 - A @ z - slack + surplus
+
+    def newton_step(wanted: Matrix) -> tuple[Vector, Matrix]:
+        r = shortfall + wanted[0] / alpha - wanted[1] / mu
+        dz = unit * np.linalg.solve(scaled, unit * (A.T @ (alpha + D * r) - penalised * z))
+        change = D * (r - A @ dz)
+        rest = (wanted[0] - surplus * change) / alpha, (wanted[1] + slack * change) / mu
+        return dz, np.array([change, -change, *rest])
+
+    return newton_step
 
 
 def room(values: Matrix, move: Matrix) -> float:

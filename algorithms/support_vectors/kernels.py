@@ -10,7 +10,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from algorithms.arithmetic import Matrix, Number, like
+from algorithms.arithmetic import Matrix, Number, Vector, is_exact, like
 
 GAUSSIAN_DEGREE = 12  # Where the Gaussian kernel's endless map is cut off.
 
@@ -34,7 +34,9 @@ def monomials(features: int, degree: int, scale: Fraction) -> Iterator[Monomial]
 
 
 def squared_distances(X: Matrix, Z: Matrix) -> Matrix:
-    # Column by column: expanding the square would lose the digits of points far from the origin.
+    # Expanding the square would lose the digits of points far from the origin.
+    if len(X) == 1 and Z.shape[1] > 2 and not is_exact(Z):
+        return np.einsum("ij,ij->i", offsets := Z - X, offsets)[None]
     return np.asarray(sum(np.subtract.outer(x, z) ** 2 for x, z in zip(X.T, Z.T, strict=True)))
 
 
@@ -45,6 +47,9 @@ class Polynomial:
 
     def __call__(self, X: Matrix, Z: Matrix) -> Matrix:
         return X @ Z.T if self is linear else (X @ Z.T + like(X, self.constant)) ** self.degree
+
+    def diagonal(self, X: Matrix) -> Vector:
+        return ((X * X).sum(axis=1) + like(X, self.constant)) ** self.degree
 
     def dimension(self, features: int) -> int:
         return math.comb(features + self.degree - (self.constant == 0), self.degree)
@@ -64,6 +69,9 @@ class Gaussian:
 
     def __call__(self, X: Matrix, Z: Matrix) -> Matrix:
         return np.exp(-squared_distances(X, Z) / float(2 * self.sigma**2))
+
+    def diagonal(self, X: Matrix) -> Vector:
+        return np.ones(len(X))
 
     def terms(self, features: int) -> Iterator[Monomial]:
         """The opening terms of exp(x·z/σ²). Every coordinate of φ(x) also carries the factor K(x, 0)."""

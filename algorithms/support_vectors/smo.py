@@ -23,6 +23,8 @@ from algorithms.support_vectors.dual import Dual, State
 from algorithms.support_vectors.interior import solved_directly
 from algorithms.support_vectors.kernels import Kernel, linear
 
+MOST_TIED = 30  # That a step lists: every row of a problem of hand size.
+
 
 @dataclass(frozen=True)
 class Move:
@@ -234,8 +236,8 @@ def choose_pair(
                 j = preferred[0]
             stuck = None if j == preferred[0] else preferred[0]
             return (
-                Checked(round, state, i, tied[:10], passed_over),
-                Paired(round, state, i, j, preferred[:10], stuck, partners.move(j)),
+                Checked(round, state, i, tied[:MOST_TIED], passed_over),
+                Paired(round, state, i, j, preferred[:MOST_TIED], stuck, partners.move(j)),
             )
         waiting[i], passed_over = False, passed_over + 1
     return None

@@ -109,3 +109,13 @@ def test_unscaled_columns_meet_kkt(scales):
     tight = (y[:, None] * np.column_stack([X, np.ones(100)]))[margins < 1 + 1e-6]
     wanted = np.append(end["w"] / scales, 0)
     assert nnls(tight.T, wanted / np.abs(wanted).max())[1] < 1e-6
+
+
+@pytest.mark.parametrize("example", ["svm-7.2", "svm-exercise-7.2", "iris"])
+def test_the_opening_band_is_empty_but_not_the_widest(example):
+    played = run("hard-margin", example)
+    upper, along, _, lower = played.replay.opening()[0].xy
+    normal = (along - upper)[::-1] * [1, -1] / np.linalg.norm(along - upper)
+    width, X, y = (upper - lower) @ normal, floats(played.replay.data.X), floats(played.replay.data.y)
+    assert (y * ((X - (upper + lower) / 2) @ normal) / width).min() == pytest.approx(0.5)
+    assert abs(width) < float(result(played)["margin_width"])

@@ -73,3 +73,8 @@ def test_agrees_with_scikit_learn(ours, theirs, rows, columns):
     assert end["eigenvalues"] == pytest.approx(eigvalsh(K)[::-1], abs=1e-8)
     assert floats(end["scores"]) == pytest.approx(machine.decision_function(X), abs=5e-3)
     windows(played)
+
+
+def test_only_too_narrow_a_gaussian_is_said_to_memorise():
+    assert "memorised" in said(run("kernels", "too-narrow"), -4)
+    assert "memorised" not in said(run("kernels", "moons"), -4)

@@ -144,3 +144,13 @@ def test_a_run_that_meets_the_time_limit_is_not_an_answer(monkeypatch):
 def test_an_unknown_first_point_is_refused():
     with pytest.raises(InputError):
         run("smo", first=9)
+
+
+def test_a_small_run_in_floats_shows_every_step():
+    rows = [[-1, 1, 1], [2, 6, -1], [8, -4, 1], [-3, 7, -1], [-2, 0, 1], [3, -5, 1], [1, -2, 1]]
+    windows(run("smo", rows, kernel="gaussian"))
+
+
+def test_practice_accepts_every_tied_point():
+    played = run("smo", [[i, (-1) ** i] for i in range(14)], patience=1)
+    assert list(played.replay.question_at(1).right) == list(range(14))

@@ -30,12 +30,13 @@ from inputs.settings import Choice, setting
 from tracers.kit.frame import Cell, Columns, Frame, Panel, Row, Table
 from tracers.kit.geometry import apart
 from tracers.kit.lesson import Fresh, Lesson, Outcome
-from tracers.kit.marks import Dots, Stroke
+from tracers.kit.marks import Dots, Mark, Stroke
 from tracers.kit.phrases import Factor, Lit, Say, Tex, Value, dot, joined, linear, total
 from tracers.kit.questions import LONGEST_ANSWER, Fill, Option, Pick, Question
 from tracers.kit.recording import in_time
 from tracers.support_vectors.landscapes import DualSurface, NormalPlane
 from tracers.support_vectors.margins import MarginReplay
+from tracers.support_vectors.pictures import band
 from tracers.support_vectors.working import beside, signed_sum
 
 
@@ -59,6 +60,17 @@ class HardMarginReplay(MarginReplay):
         flat = self.paired and self.plane.dimension == 2
         self.normals = NormalPlane(self.paired.differences, self.solution.w) if flat else None
 
+    def opening(self) -> list[Mark]:
+        if self.plane.dimension != 2 or not self.trace.last(Measured):
+            return []
+        X, y, best = (values.astype(float) for values in (self.data.X, self.data.y, self.solution.w))
+        for turn in 0.8 * 0.7 ** np.arange(12):
+            for w in (best + side * turn * best[::-1] * [-1, 1] for side in (1, -1)):
+                top, bottom = (X @ w)[y > 0].min(), (X @ w)[y < 0].max()
+                if top - bottom > 0.7:
+                    return band(self.plane, 2 * w / (top - bottom), -(top + bottom) / (top - bottom))
+        return []
+
     def frame(self, step: Step) -> Frame:
         if isinstance(step, Shared):
             return self.shared_frame(step)
@@ -76,7 +88,9 @@ class HardMarginReplay(MarginReplay):
             case Verified():
                 i, found = int(np.argmax(step.margins)), self.solution
                 slots = {"y": Factor(self.data.y[i]), "products": dot(found.w, self.data.X[i]), "b": Factor(found.b)}
-                said = Say("verified", points=self.names(step.support), margin=step.margins[i], **slots)
+                said = Say(
+                    "verified", x=self.plane.name(i), points=self.names(step.support), margin=step.margins[i], **slots
+                )
                 idle = np.flatnonzero((step.margins == 1) & (found.alpha == 0)).tolist()
                 asides = [Say("idle", points=self.names(idle))] * bool(idle) + [Say("multipliers")] * (not self.by_dual)
                 return Frame(said, "check", [[self.picture(found, [i], self.supporters(found))], [self.kkt(i)]], asides)

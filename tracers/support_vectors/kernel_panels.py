@@ -5,7 +5,8 @@ from itertools import groupby
 
 import numpy as np
 
-from algorithms.arithmetic import sqrt
+from algorithms.arithmetic import Matrix, sqrt
+from algorithms.support_vectors.dual import decision
 from algorithms.support_vectors.kernel_trick import (
     ByMap,
     Expanded,
@@ -24,7 +25,7 @@ from tracers.kit.marks import Mark
 from tracers.kit.phrases import Say, Tex, Value
 from tracers.kit.plane import Plane, coordinate
 from tracers.kit.recording import Trace
-from tracers.support_vectors.pictures import boundary
+from tracers.support_vectors.pictures import boundary, rows_to_show, supporters
 from tracers.support_vectors.space import space
 
 TABLE_ROWS = 12
@@ -50,13 +51,12 @@ class KernelPanels:
         marks: list[Mark] = [self.plane.rings("focus", focus, "focus", size=16)]
         if trained and self.kernel:
             marks += boundary(self.plane, self.data, self.kernel, trained.state)
-            marks.append(self.plane.rings("support", trained.support, "ink", Tex(r"\alpha > 0"), size=6))
+            marks.append(supporters(self.plane, trained.support))
         return Plot(Say("input_space"), self.backdrop, marks)
 
     def points(self, trained: Trained | None = None, focus: Sequence[int] = ()) -> Table:
         X, y = self.data.X, self.data.y
-        wanted = dict.fromkeys([*focus, *(trained.support if trained else ()), *range(min(len(X), TABLE_ROWS))])
-        shown = range(len(X)) if self.data.hand_sized else sorted([*wanted][:TABLE_ROWS])
+        shown = rows_to_show(self.data, [*focus, *(trained.support if trained else ())])
         rows = [
             Row(
                 [
@@ -90,15 +90,28 @@ class KernelPanels:
     def raised(self, step: Raised) -> Plot:
         axes = [coordinate(self.data.roles.features[axis].name) for axis in self.data.axes]
         points = np.column_stack([self.plane.xy[:, : len(axes)], step.scores.astype(float)])
-        return space(Say("heights"), self.plane, self.data.y, points, [*axes, "g"], step.edge_on, cut=True)
+        mesh = self.mesh(points) if self.plane.dimension == 2 and not step.edge_on else np.empty((0, 3))
+        return space(Say("heights"), self.plane, self.data.y, points, [*axes, "g"], step.edge_on, mesh)
 
-    def gram(self, step: Tabulated) -> Matrices:
+    def mesh(self, points: Matrix) -> Matrix:
+        """Curves on the surface of g, as far as it stays about as high as the raised points."""
+        assert self.kernel
+        g = decision(self.data.X, self.data.y, self.kernel, self.trace.last(Trained).state)
+        low, span = points.min(axis=0), np.ptp(points, axis=0)
+        across = np.stack(np.meshgrid(np.linspace(0, 1, 21), np.linspace(0, 1, 7)), axis=-1)
+        xy = low[:2] + span[:2] * np.vstack([across, across[..., ::-1]]).reshape(-1, 2)
+        heights = g(self.plane.lift(xy))
+        heights[np.abs(heights - low[2] - span[2] / 2) > 0.65 * span[2]] = np.nan
+        curves = np.column_stack([xy, heights]).reshape(14, 21, 3)
+        return np.pad(curves, ((0, 0), (0, 1), (0, 0)), constant_values=np.nan).reshape(-1, 3)
+
+    def gram(self, step: Tabulated, diagonal: bool = False) -> Matrices:
         exact = self.data.hand_sized and not isinstance(self.kernel, Gaussian)
         corner = self.data.X[: GRAM_CORNER if exact else 4]
         entries = (self.kernel or squared_distances)(*[corner if exact else corner.astype(float)] * 2)
         names = [self.plane.name(i) for i in range(len(corner))]
         cells = [list(row) if step.for_all or i <= step.i else ["·"] * len(row) for i, row in enumerate(entries)]
-        lit = frozenset((step.i, j) for j in range(len(corner)))
+        lit = frozenset((j if diagonal else step.i, j) for j in range(len(corner)))
         block = Block(Tex("K(x_i, x_j)"), cells, lit, frozenset(), names, names)
         return Matrices(Say("gram"), [block], excerpt(len(corner), len(self.data.X)))
 

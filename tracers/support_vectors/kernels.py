@@ -33,11 +33,11 @@ from inputs.kinds.points import LABELLED_POINTS, LabelledPoints
 from inputs.settings import Amount, Choice, Whole, names, setting
 from tracers.kit.frame import Frame, Panel, Row, Table
 from tracers.kit.lesson import Fresh, Lesson, Outcome, Replay
-from tracers.kit.phrases import Factor, Lit, Say, Tex, Value, dot, joined, squared_distance
+from tracers.kit.phrases import Factor, Lit, Say, Spoiler, Tex, Value, dot, joined, product, squared_distance
 from tracers.kit.questions import LONGEST_ANSWER, Fill, Question, either_or
 from tracers.kit.recording import in_time
 from tracers.support_vectors.kernel_panels import KernelPanels, feature, monomial
-from tracers.support_vectors.working import every_step, signed_sum
+from tracers.support_vectors.working import every_step, listed, memorised, signed_sum
 
 
 @dataclass(frozen=True)
@@ -73,6 +73,7 @@ class KernelReplay(Replay):
         self.kernel = known.get(settings.kernel)
         if self.kernel is None and not np.ptp(data.X, axis=0).any():
             raise InputError("kernel_one_place")
+        self.flat = isinstance(self.kernel, Polynomial) and self.kernel.degree == 1
         self.trace = every_step(kernel_trick(data.X, data.y, self.kernel, self.pair, settings.C, in_time))
         self.panels = KernelPanels(data, self.kernel, self.trace)
         self.name = self.panels.plane.name
@@ -123,28 +124,33 @@ class KernelReplay(Replay):
                 key = "indefinite" if not step.semidefinite else "semidefinite" if self.kernel else "undecided"
                 said = Say(key, least=Lit(values[-1]), rank=step.rank, total=values.sum().round(9))
                 part = [Say("first_rows", count=len(values))] * (len(values) < len(self.data.X))
-                return Frame(
-                    said, "test", [[panels.gram(self.trace.last(Tabulated))], [panels.eigenvalues(step)]], part
-                )
+                gram = panels.gram(self.trace.last(Tabulated), diagonal=True)
+                return Frame(said, "test", [[gram], [panels.eigenvalues(step)]], part)
             case Refuted():
                 x, z = map(self.name, step.pair)
                 said = Say("refuted", x=x, z=z, K=step.K, square=Lit(step.square))
                 return Frame(said, "test", [[panels.picture(step.pair)], [panels.points(None, step.pair)]])
             case Trained():
-                said = Say("trained", C=self.settings.C, support=panels.plane.names(step.support), g=Lit(self.g()))
-                return Frame(said, "train", [[panels.picture((), step)], [panels.points(step)]])
+                warning = memorised(self.data, self.kernel, step.support)
+                said = Say("trained", C=self.settings.C, support=listed(panels.plane, step.support), g=Lit(self.g()))
+                return Frame(said, "train", [[panels.picture((), step)], [panels.points(step)]], warning)
             case Raised():
                 said = Say("raised_edge" if step.edge_on else "raised")
-                return Frame(said, "train", [[panels.picture((), trained)], [panels.raised(step)]])
+                sheet = [Say("sheet")] * (panels.plane.dimension == 2 and not step.edge_on)
+                return Frame(said, "train", [[panels.picture((), trained)], [panels.raised(step)]], sheet)
             case Scored(i=i):
-                factors = [Tex(r"\times @K", K=Factor(K)) for K in step.kernels[:5]]
-                terms = signed_sum(
-                    [(np.sign(a), Tex("@a @K", a=abs(a), K=K)) for a, K in zip(self.weights(), factors, strict=False)],
-                    4,
-                )
+                pairs = list(zip(self.weights(), step.kernels, strict=True))
+                if many := len(pairs) > 4:
+                    pairs = sorted(pairs, key=lambda pair: -abs(pair[0] * pair[1]))[:4]
+                terms = signed_sum([(np.sign(a), product(abs(a), K)) for a, K in pairs], 4 - many)
                 slots = {"b": Factor(trained.b), "score": Lit(step.score), "mistakes": step.mistakes}
                 said = Say("scored", x=self.name(i), terms=terms, n=len(self.data.X), **slots)
-                return Frame(said, "predict", [[panels.picture([i], trained)], [panels.points(trained, [i])]])
+                return Frame(
+                    said,
+                    "predict",
+                    [[panels.picture([i], trained)], [panels.points(trained, [i])]],
+                    [Say("largest_first")] * many,
+                )
             case _:
                 assert_never(step)
 
@@ -162,12 +168,12 @@ class KernelReplay(Replay):
         if not expanded:
             return Say("no_map_known")
         if by_map.summed == expanded.dimension:
-            return Say("agrees", count=expanded.dimension)
-        return Say("completes", total=by_map.total)
+            return Say("agrees_flat" if self.flat else "agrees", count=expanded.dimension)
+        return Say("completes", total=by_map.total, count=by_map.summed)
 
     def map_frame(self, step: MapStep) -> Frame:
         panels, expanded = self.panels, self.trace.last(Expanded)
-        focus, at = list(self.pair), "map"
+        focus, at, asides = list(self.pair), "map", []
         panel: Panel
         match step:
             case Expanded(terms=terms):
@@ -178,6 +184,9 @@ class KernelReplay(Replay):
                 focus, panel = [], panels.features(0)
             case Mapped(i=i):
                 said = Say("mapped", x=self.name(i), point=self.data.X[i], phi=Lit(self.opening(step.phi)))
+                if isinstance(self.kernel, Gaussian):  # The first coordinate is the common factor alone.
+                    x = self.data.X[i]
+                    asides = [Say("times_common", x=self.name(i), filled=self.of_inner(x @ x), factor=step.phi[0])]
                 focus, panel = [i], panels.features(1 if step is self.trace.all(Mapped)[0] else 2)
             case Lifted(coordinates=chosen):
                 template = r"\phi_{@k} = @phi" + r" \, K(x, 0)" * isinstance(self.kernel, Gaussian)
@@ -185,7 +194,9 @@ class KernelReplay(Replay):
                     r", \qquad ", (Tex(template, k=k + 1, phi=feature(expanded.terms[k])) for k in sorted(chosen))
                 )
                 part = None if len(chosen) == expanded.dimension else Say("three_of_many")
-                said = Say("lifted_edge" if step.edge_on else "lifted", axes=axes, part=part)
+                said = Say(
+                    "lifted_edge" if step.edge_on else "lifted_flat" if self.flat else "lifted", axes=axes, part=part
+                )
                 focus, panel = [], panels.lifted(step)
             case ByMap():
                 whole = step.summed == expanded.dimension
@@ -200,7 +211,7 @@ class KernelReplay(Replay):
                 at, panel = "inner", Table(Say("coordinates"), [self.x, self.z, Say("product")], rows)
             case _:
                 assert_never(step)
-        return Frame(said, at, [[panels.picture(focus)], [panel]])
+        return Frame(said, at, [[panels.picture(focus)], [panel]], asides)
 
     def opening(self, values: Value) -> tuple[Value, ...]:
         """The coordinates of φ, or the first few."""
@@ -216,12 +227,16 @@ class KernelReplay(Replay):
                 slips = [(Say("slip_root_weight"), [wrong]) for wrong in (bare, doubled)]
                 ask = Say("ask_map", x=self.name(i), point=X[i])
                 return Fill(ask, [(Tex(r"\phi(@x)", x=self.name(i)), tuple(step.phi))], slips)
+            case ByMap() if expanded.dimension and expanded.dimension <= LONGEST_ANSWER:
+                blank = Tex(r"\phi(@x) \cdot \phi(@z)", x=self.x, z=self.z), step.total
+                columns: list[list[Panel]] = [[self.panels.picture(self.pair)], [self.panels.features(2)]]
+                return Fill(Say("ask_by_map"), [blank], columns=columns)
             case ByKernel() if X.shape[1] <= LONGEST_ANSWER:
                 i, j = self.pair
                 ask = Say("ask_kernel", K=self.formula, x=self.x, z=self.z, first=X[i], second=X[j])
                 inner = self.working(i, j, step.inner, step.K)["what"]
                 blanks = [(inner, step.inner), (Tex("K"), step.K)]
-                columns: list[list[Panel]] = [[self.panels.picture(self.pair)], [self.panels.points(None, self.pair)]]
+                columns = [[self.panels.picture(self.pair)], [self.panels.points(None, self.pair)]]
                 return Fill(ask, blanks, self.slips(step.inner), columns=columns)
             case Tabulated(i=i) if not step.for_all:
                 ask = Say("ask_row", K=self.formula, x=self.name(i), points=list(X))
@@ -250,7 +265,7 @@ class KernelReplay(Replay):
                 return Row([Tex(r"\phi(@x)", x=self.name(step.i)), self.opening(step.phi)])
             case ByMap() | OtherMap():
                 whole = isinstance(step, OtherMap) or step.summed == self.trace.last(Expanded).dimension
-                return Row([Tex(r"\phi \cdot \phi") if whole else Say("partial_sum"), step.total])
+                return Row([Tex(r"\phi \cdot \phi") if whole else Say("partial_sum"), Spoiler(step.total)])
             case ByKernel():
                 return Row([Tex("K(@x, @z)", x=self.x, z=self.z), step.K])
             case Tabulated() if not step.for_all:

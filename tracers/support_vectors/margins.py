@@ -27,10 +27,8 @@ from tracers.kit.marks import Mark
 from tracers.kit.phrases import Factor, Lit, Say, Tex, Value, dot, total
 from tracers.kit.plane import Plane
 from tracers.kit.questions import LONGEST_ANSWER, Fill, Question
-from tracers.support_vectors.pictures import band
+from tracers.support_vectors.pictures import band, rows_to_show, supporters
 from tracers.support_vectors.working import beside, every_step, signed_sum, squared
-
-TABLE_ROWS = 12
 
 
 class MarginReplay(Replay):
@@ -58,21 +56,19 @@ class MarginReplay(Replay):
         )
 
     def supporters(self, solution: Solution) -> Mark:
-        return self.plane.rings("support", solution.support, "ink", Tex(r"\alpha > 0"), size=6)
+        return supporters(self.plane, solution.support)
 
     def table(
         self, title: Value, columns: Sequence[tuple[Value, Any]], focus: Sequence[int] = (), first: Sequence[int] = ()
     ) -> Table:
         """Each column has a heading and a function of the row. A large table shows the `first` rows before others."""
         y, size = self.data.y, len(self.data.y)
-        wanted = dict.fromkeys([*focus[:TABLE_ROWS], *first[:TABLE_ROWS], *range(TABLE_ROWS)])
-        shown = range(size) if self.data.hand_sized or size <= TABLE_ROWS else sorted([*wanted][:TABLE_ROWS])
         rows = [
             Row(
                 [self.plane.name(i), Cell(y[i], role=int(y[i] < 0)), *(cell(i) for _, cell in columns)],
                 "focus" if i in focus else "",
             )
-            for i in shown
+            for i in rows_to_show(self.data, [*focus, *first])
         ]
         return Table(title, ["", Tex("y_i"), *(name for name, _ in columns)], rows, excerpt(len(rows), size))
 
@@ -87,6 +83,8 @@ class MarginReplay(Replay):
         """yᵢ(w·xᵢ + b), multiplied out."""
         x, y = self.data.X[i], self.data.y[i]
         terms = signed_sum([(y * value, Tex(f"w_{{{k + 1}}}")) for k, value in enumerate(x)], 3)
+        if not x.any():
+            return Tex("b" if y > 0 else "-b")
         return Tex("@terms + b" if y > 0 else "@terms - b", terms=terms)
 
     def constraint(self, i: int) -> Tex:
@@ -114,7 +112,8 @@ class MarginReplay(Replay):
         """The terms of αᵀQα / scale: the squares, then the products."""
         a = [self.alpha(i) for i in rows]
         mixed = [(2 * Q[i, j] / scale, beside(a[i], a[j])) for i in range(len(a)) for j in range(i + 1, len(a))]
-        return [*((Q[i, i] / scale, squared(a[i])) for i in range(len(a))), *mixed]
+        squares = [Tex(r"\alpha_{@i}^2", i=self.data.roles.row_names[i]) for i in rows]
+        return [*zip(np.diag(Q) / scale, squares, strict=True), *mixed]
 
     def balance(self) -> Tex:
         return self.sum_over(self.data.y, self.alpha, 6)
@@ -148,9 +147,10 @@ class MarginReplay(Replay):
                 said = Say("differentiated", normal=self.normal(3), balance=self.balance(), C=self.C)
                 at, panel = "dual", self.constraints()
             case Multiplied(i=i):
-                j, corner = (i + 1) % len(step.products), X[:GRAM_CORNER]
+                j, corner = min(i + 1, len(step.products) - 1), X[:GRAM_CORNER]
                 slots = {"x": name(i), "z": name(j), "terms": dot(X[i], X[j]), "value": Lit(step.products[j])}
-                said, at, focus = Say("svm_gram_all" if step.for_all else "svm_gram_row", **slots), "dual", [i, j]
+                key = "svm_gram_all" if step.for_all else "svm_gram_next" if i else "svm_gram_row"
+                said, at, focus = Say(key, **slots), "dual", [i, j]
                 panel = self.gram(Tex(r"x_i \cdot x_j"), corner @ corner.T, i, GRAM_CORNER if step.for_all else i + 1)
             case Dualised():
                 terms = signed_sum(self.quadratic(step.Q, range(len(step.Q))), 6 if len(X) <= 3 else 3)
@@ -171,7 +171,13 @@ class MarginReplay(Replay):
                 return Frame(said, "b", [[self.picture(self.solution, [j])], [self.offset_panel(j)]])
             case _:
                 assert_never(step)
-        return Frame(said, at, [[self.picture(None, focus)], [panel]])
+        tried = self.opening() if isinstance(step, Posed | Constrained) else []
+        asides = [Say("tried_band")] * bool(tried and isinstance(step, Posed))
+        return Frame(said, at, [[self.picture(None, focus, *tried)], [panel]], asides)
+
+    def opening(self) -> list[Mark]:
+        """A band that is allowed but not the best, to show what the constraints mean."""
+        return []
 
     def offset_panel(self, j: int) -> Panel:
         return self.multipliers([j])
@@ -180,7 +186,7 @@ class MarginReplay(Replay):
         unknowns = [*map(self.alpha, step.free), Tex("b")]
         first = signed_sum(zip(step.matrix[0], unknowns, strict=True))
         slots = {"x": self.plane.name(step.free[0]), "first": first, "right": step.right[0]}
-        return Say("balanced", unknowns=tuple(unknowns[:-1]), values=Lit(step.alpha), **slots)
+        return Say("balanced", unknowns=tuple(unknowns[:-1]), values=Lit(step.alpha), b=self.solution.b, **slots)
 
     def system(self, step: Balanced) -> Matrices:
         names = [*map(self.plane.name, step.free), Tex(r"\Sigma")]

@@ -36,6 +36,7 @@ from tracers.kit.questions import Option, Pick, Question
 from tracers.kit.recording import record
 from tracers.support_vectors.smo_panels import SmoPanels
 from tracers.support_vectors.smo_questions import calculation
+from tracers.support_vectors.working import listed, memorised
 
 Closing = Settled | SolvedDirectly | Converged | Stalled
 
@@ -98,7 +99,7 @@ class SmoReplay(Replay):
                 )
                 asides = [
                     *[Say("free_first")]
-                    * (self.by_the_book and kind == "free" and state.violation[i] < state.violation.max()),
+                    * bool(self.by_the_book and kind == "free" and state.violation[i] < state.violation.max()),
                     *[Say("passed_over", count=step.passed_over)] * bool(step.passed_over),
                     *[Say("tie" if i == step.tied[0] else "tie_chosen", points=self.plane.names(step.tied))]
                     * (len(step.tied) > 1),
@@ -181,8 +182,7 @@ class SmoReplay(Replay):
                 said = Say(
                     "converged",
                     tolerance=float(self.settings.tolerance),
-                    support=self.plane.names(step.support),
-                    count=len(step.support),
+                    support=listed(self.plane, step.support),
                 )
                 weights = [(i, state.alpha[i] * y[i]) for i in step.support]
                 if step.w is not None:
@@ -191,7 +191,7 @@ class SmoReplay(Replay):
                 else:
                     terms = total((Tex(r"@a \, K(@x, x)", a=Factor(a), x=name(i)) for i, a in weights), 5)
                     model = Say("kernel_model", terms=terms, b=Factor(state.b))
-                return Frame(said, "done", self.panels(step), [model])
+                return Frame(said, "done", self.panels(step), [*memorised(self.data, self.kernel, step.support), model])
             case _:
                 assert_never(step)
 

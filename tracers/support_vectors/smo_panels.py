@@ -10,6 +10,7 @@ from algorithms.support_vectors.smo import (
     Bounded,
     Checked,
     Clipped,
+    Converged,
     Paired,
     SolvedDirectly,
     Solving,
@@ -19,13 +20,16 @@ from algorithms.support_vectors.smo import (
     Updated,
 )
 from inputs.kinds.points import LabelledPoints
-from tracers.kit.frame import Backdrop, Cell, Panel, Plot, Row, Table, excerpt, nearby
+from tracers.kit.frame import Backdrop, Cell, Panel, Plot, Row, Table, excerpt
 from tracers.kit.geometry import NOTHING, Box
 from tracers.kit.marks import Dots, Mark, Stroke
 from tracers.kit.phrases import Say, Spoiler, Symbol, Tex, Value
 from tracers.kit.plane import Plane
 from tracers.kit.recording import Trace
-from tracers.support_vectors.pictures import boundary
+from tracers.support_vectors.pictures import boundary, rows_to_show, supporters
+
+BOX_AXES = Backdrop("box", Box(-0.65, 1.6, -0.3, 1.3), ("", ""), equal=True)
+TABLE_ROWS = 6
 
 
 class SmoPanels:
@@ -36,8 +40,6 @@ class SmoPanels:
         self.backdrop = plane.backdrop()
         self.descent = [(s.round, float(s.state.objective)) for s in trace.all(Started | Updated | SolvedDirectly)]
         self.descent_axes = Backdrop("objective", Box.around(self.descent, 0.08), (Say("round"), "W"))
-        outline = Stroke("box", Box(0, 1, 0, 1).corners()[[0, 1, 2, 3, 0]], "muted", 1.5)
-        self.box_axes = Backdrop("box", Box(-0.35, 1.35, -0.32, 1.32), ("", ""), [outline], equal=True)
         self.curves: dict[int, list[Mark]] = {}
 
     def columns(self, step: Step, *focus: int) -> list[list[Panel]]:
@@ -50,14 +52,15 @@ class SmoPanels:
             self.curves[id(state)] = boundary(plane, self.data, self.kernel, state)
         marks: list[Mark] = [
             *self.curves[id(state)],
-            plane.rings("support", np.flatnonzero(state.alpha > 0), "ink", Say("support"), size=6),
+            supporters(plane, state.support),
             plane.rings("focus", focus, "focus", size=16),
         ]
         return Plot(Say("plane"), self.backdrop, marks)
 
     def table(self, step: Step, focus: tuple[int, ...]) -> Table:
         state, y = step.state, self.data.y
-        shown = list(range(len(y))) if self.data.hand_sized else sorted({*focus, *nearby(len(y), 0, 6)})
+        ending = state.support[: TABLE_ROWS - 2] if isinstance(step, Converged) else ()
+        shown = rows_to_show(self.data, [*focus, *ending], TABLE_ROWS)
 
         def verdict(i: int) -> Cell:
             broken = state.violation[i] > self.tolerance
@@ -82,32 +85,31 @@ class SmoPanels:
         return Table(Say("kkt", b=state.b), header, rows, excerpt(len(rows), len(y)))
 
     def box(self, step: Solving) -> Plot:
-        """The pair's square, drawn in units of C, with the line that the equality constraint leaves them."""
+        """The pair's square, with the line that the equality constraint leaves them. Of a large one, only a corner."""
         move, C = step.move, float(self.C)
         slope = -float(self.data.y[move.i] * self.data.y[move.j])
-        start = np.array([step.state.alpha[move.i], step.state.alpha[move.j]], dtype=float) / C
+        old = np.array([step.state.alpha[move.i], step.state.alpha[move.j]], dtype=float)
+        reach = 1.5 * max(*old, float(move.first), float(move.clipped))
+        unit = C if 4 * reach > C else float(f"{reach:.2g}")
+        start, far = old / unit, min(C / unit, 9)
 
-        def at(second: Value) -> np.ndarray:
-            height = np.clip(float(second) / C, -0.3, 1.3)
+        def at(second: Value, beyond: float = 0.2) -> np.ndarray:
+            height = np.clip(float(second) / unit, -beyond, 1 + beyond)
             return np.array([start[0] + slope * (height - start[1]), height])
 
         wanted = [] if isinstance(step, Bounded) or move.unclipped is None else [at(move.unclipped)]
-        rows = self.data.roles.row_names
-        names = [Symbol("α", rows[move.i]), Symbol("α", rows[move.j]), "0", "C", "C"]
+        rows, end = self.data.roles.row_names, "C" if unit == C else unit
+        names = [Symbol("α", rows[move.i]), Symbol("α", rows[move.j]), "0", end if unit == C else "", end]
+        places = [(1.45, -0.12), (-0.5, 0.6), (-0.12, -0.12), (1, -0.14), (-0.24, 1)]
         marks: list[Mark] = [
-            Dots(
-                "axes",
-                [(0.5, -0.17), (-0.2, 0.5), (-0.12, -0.15), (1, -0.17), (-0.15, 1)],
-                "muted",
-                "none",
-                labels=names,
-            ),
-            Stroke("line", [at(-C), at(2 * C)], "muted", 1, True),
-            Stroke("allowed", [at(move.L), at(move.H)], "good", 4, name=Tex("[L, H]")),
+            Stroke("box", Box(0, far, 0, far).corners()[[0, 1, 2, 3, 0]], "muted", 1.5),
+            Dots("axes", places, "muted", "none", labels=names),
+            Stroke("line", [at(-unit), at(2 * unit)], "muted", 1, True),
+            Stroke("allowed", [at(move.L), at(move.H, 9)], "good", 4, name=Tex("[L, H]")),
             Dots("wanted", wanted or NOTHING, "bad", "ring", 13, name=Say("wanted")),
             Dots("now", [at(move.clipped) if isinstance(step, Clipped) else start], "focus", size=11, name=Say("now")),
         ]
-        return Plot(Say("box"), self.box_axes, marks)
+        return Plot(Say("box") if unit == C else Say("box_corner", C=self.C), BOX_AXES, marks)
 
     def objective(self, step: Step) -> Plot:
         done = step.round - isinstance(step, Checked | Paired)

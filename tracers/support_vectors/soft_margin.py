@@ -32,6 +32,7 @@ from tracers.kit.phrases import Factor, Lit, Say, Tex, Value, dot, linear
 from tracers.kit.questions import Fill, Option, Pick, Question
 from tracers.kit.recording import in_time
 from tracers.support_vectors.margins import MarginReplay
+from tracers.support_vectors.working import listed
 
 PENALTY = Amount(1e-9, 1e9)
 MOST_OTHERS, MOST_SEGMENTS = 8, 150
@@ -62,7 +63,7 @@ class SoftMarginReplay(MarginReplay):
         X, y, name, found = self.data.X, self.data.y, self.plane.name, self.solution
         match step:
             case Sorted():
-                lists = {kind: self.listed(getattr(step, kind)) for kind in ("zero", "free", "full")}
+                lists = {kind: listed(self.plane, getattr(step, kind)) for kind in ("zero", "free", "full")}
                 free = set(step.free)
                 columns = [self.coordinates(), (Tex(r"\alpha_i"), lambda i: "?" if i in free else found.alpha[i])]
                 table = self.table(Say("svm_multipliers"), columns, step.free, step.full)
@@ -89,16 +90,13 @@ class SoftMarginReplay(MarginReplay):
                 same = np.allclose(step.w.astype(float), found.w.astype(float), 1e-7, 0)
                 key = "same" if same else "cheaper" if step.C < self.C else "dearer"
                 hard = [Say("hard")] * (not step.total_slack) + [Say("svm_no_line")] * (not step.w.any())
-                said = Say("varied", effect=Say(key), w=step.w, b=step.b, **self.costs(step))
+                said = Say("varied", effect=Say(key, C=self.C), w=step.w, b=step.b, **self.costs(step))
                 return Frame(said, "vary", [[self.fitted(step.solution, step.C)], [self.sweep(step)]], hard)
             case Concluded():
                 said = Say("concluded", C=step.C, line=Lit(linear(step.w, step.b)))
                 return Frame(said, "vary", [[self.fitted(found, step.C)], [self.sweep(step)]])
             case _:
                 assert_never(step)
-
-    def listed(self, rows: tuple[int, ...]) -> Value:
-        return self.names(rows) if len(rows) <= 8 else Say("so_many", count=len(rows))
 
     def costs(self, fit: Fit) -> dict[str, Value]:
         return {"C": fit.C, "norm": fit.w @ fit.w, "slack": fit.total_slack, "objective": Lit(fit.objective)}
@@ -186,7 +184,7 @@ class SoftMarginReplay(MarginReplay):
     def line(self, step: Step) -> Row | None:
         match step:
             case Sorted():
-                return Row([Tex(r"\alpha = C"), self.listed(step.full)])
+                return Row([Tex(r"\alpha = C"), listed(self.plane, step.full)])
             case Bracketed():
                 return Row([Tex("b"), Tex(r"@b \in [@ends]", b=step.b, ends=list(step.interval))])
             case Slackened():

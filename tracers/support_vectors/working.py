@@ -1,11 +1,16 @@
-"""What the lessons that call the solver share: recording a run, and sums written as on paper."""
+"""What the lessons that call the solver share: recording a run, and writing its results as on paper."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
+import numpy as np
+
+from algorithms.support_vectors.kernels import Gaussian, Kernel, squared_distances
 from algorithms.support_vectors.optimum import BeyondPrecision
 from inputs.errors import InputError
-from tracers.kit.phrases import Tex, Value
+from inputs.kinds.points import LabelledPoints
+from tracers.kit.phrases import Say, Tex, Value
+from tracers.kit.plane import Plane
 from tracers.kit.recording import Trace, record
 
 
@@ -15,6 +20,20 @@ def every_step(steps: Iterable[Any]) -> Trace:
         return record(steps, True, 1, (), object)
     except BeyondPrecision:
         raise InputError("svm_beyond_precision") from None
+
+
+def listed(plane: Plane, rows: Sequence[int]) -> Value:
+    return Say("svm_so_many", count=len(rows)) if len(rows) > 8 else plane.names(rows) or Say("svm_none")
+
+
+def memorised(data: LabelledPoints, kernel: Kernel | None, support: Sequence[int]) -> list[Say]:
+    """A warning, where a Gaussian is so narrow that most pairs of points cannot see each other."""
+    if not isinstance(kernel, Gaussian) or len(support) < max(0.8 * len(data.X), 10):
+        return []
+    sample = data.X[:: len(data.X) // 100 + 1].astype(float)
+    typical = float(np.sqrt(np.median(squared_distances(sample, sample))))
+    said = Say("svm_memorised", count=len(support), n=len(data.X), typical=float(f"{typical:.2g}"))
+    return [said] * (typical > 3 * kernel.sigma)
 
 
 def signed_sum(terms: Iterable[tuple[Value, Value]], most: int = 9, endless: bool = False) -> Tex:
