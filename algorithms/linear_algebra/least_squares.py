@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from algorithms.arithmetic import Index, Matrix, Number, Vector, denoised, is_exact, like
-from algorithms.linear_algebra.elimination import RowOperation, eliminate, null_space
+from algorithms.arithmetic import Index, Matrix, Number, Vector, denoised, is_exact, like, zeros
+from algorithms.linear_algebra.elimination import RowOperation, eliminate, null_space, reduced
 from algorithms.linear_algebra.pseudo_inverse import in_fractions
 from algorithms.linear_algebra.spectrum import Unit, signed
 from algorithms.optimisation.gradient import gradient_descent
@@ -50,6 +50,7 @@ class Solved:
     theta: Vector
     rank: int
     z: Vector | None  # A change of θ that changes no prediction.
+    particular: Vector | None  # Where elimination leaves unknowns free, the solution that sets them to 0.
 
 
 @dataclass(frozen=True)
@@ -114,13 +115,21 @@ def least_squares(X: Matrix, y: Vector, intercept: bool) -> Iterator[Step]:
     if not free:
         rounded = in_floats(X.astype(float), y.astype(float), theta.astype(float))
         yield from [rounded] * (not is_exact(X) or rounded.digits < ENOUGH_DIGITS)
-    yield Solved(theta, p - len(free), free[0] if free else None)
+    yield Solved(
+        theta, p - len(free), free[0] if free else None, particular(G, moments) if free and is_exact(X) else None
+    )
     fitted, many = y - residuals, m > ONE_BY_ONE
     yield from (Predicted(i, fitted[i], residuals[i], many) for i in range(1 if many else m))
     spread = centred(y) if intercept else y
     sse, sst = residuals @ residuals, spread @ spread
     yield Summed(fitted, residuals, sse, sst, 1 - sse / sst if sst else None)
     yield Likely(sse / m, -m / 2 * (math.log(math.tau * sse / m) + 1) if float(sse) else None)
+
+
+def particular(G: Matrix, moments: Vector) -> Vector:
+    (R, pivots), theta = reduced(np.column_stack([G, moments])), zeros(G, len(G))
+    theta[pivots] = R[: len(pivots), -1]
+    return theta
 
 
 def centred(values: Matrix) -> Matrix:

@@ -97,3 +97,18 @@ def test_agrees_with_scikit_learn(rows, columns, intercept):
     assert end["log_likelihood"] == pytest.approx(norm.logpdf(errors, 0, np.sqrt(np.mean(errors**2))).sum())
     assert intercept == "no" or float(end["r_squared"]) == pytest.approx(theirs.score(X, y))
     windows(played)
+
+
+def test_the_shortest_solution_follows_from_the_eliminated_rows():
+    (step,) = steps(run("least-squares", "collinear"), Solved)
+    p, z = step.particular, step.z
+    assert list(p) == fractions("7/10 11/25 0")
+    assert list(p - p @ z / (z @ z) * z) == list(step.theta)
+
+
+def test_timestamps_are_drawn_like_the_same_points_near_the_origin():
+    near, far = (
+        run("least-squares", name).replay.frame_at(-1).columns for name in ("least-squares-line", "timestamps")
+    )
+    assert far[0][0].backdrop.axes[0] == "seconds − 1700000000"
+    assert [plot.backdrop.box for column in far for plot in column] == [p.backdrop.box for c in near for p in c]

@@ -12,6 +12,7 @@ import numpy as np
 from algorithms.arithmetic import Vector
 from algorithms.linear_algebra.elimination import Divided, RowOperation, Subtracted
 from algorithms.linear_algebra.least_squares import (
+    ONE_BY_ONE,
     Compared,
     Descended,
     Descent,
@@ -106,14 +107,14 @@ class LeastSquaresReplay(Replay):
                 said, at, panel = self.operation(step), "solve", self.system(step.matrix, row(step.row))
             case Rounded():
                 naive = Say("naive_fails") if step.naive is None else Say("naive_gets", digits=step.digits)
+                naive = naive if step.naive is None or step.digits else Say("naive_wrong")
                 way = Say("in_fractions" if self.data.hand_sized else "by_svd")
                 condition, squared = (float(f"{step.condition**power:.3g}") for power in (1, 2))
                 said = Say("rounded", naive=naive, way=way, condition=condition, squared=squared)
-                at, panel = "solve", self.comparison(step)
+                return Frame(said, "solve", [[self.pictures.beside(step.naive)], [self.comparison(step)]])
             case Solved():
                 said = Say("solved", theta=Lit(step.theta), equation=self.equation(step.theta))
-                free = [] if step.z is None else [Say("not_unique", rank=step.rank, count=last + 1, z=step.z)]
-                return Frame(said, "solve", [[picture(step.theta)], [self.coefficients()]], free)
+                return Frame(said, "solve", [[picture(step.theta)], [self.coefficients()]], self.freedom(step))
             case Predicted(i=i):
                 slots = {
                     "terms": dot(self.theta, X[i]),
@@ -129,7 +130,9 @@ class LeastSquaresReplay(Replay):
                 squares = self.squares(step.residuals)
                 said = Say("summed", squares=squares, sse=Lit(step.sse), J=step.sse / 2)
                 key = "constant" if step.r_squared is None else "explained" if self.intercept else "explained_origin"
-                share = Say(key, sse=step.sse, sst=Factor(step.sst), share=step.r_squared)
+                mean = y.mean() if self.intercept else 0
+                slots = {"mean": mean, "spread": self.squares(y - mean, 4), "sst": step.sst, "share": step.r_squared}
+                share = Say(key, sse=step.sse, **slots)
                 return Frame(said, "residuals", [[picture(self.theta, len(X))], [self.residuals(len(X))]], [share])
             case Likely(noise_variance=variance):
                 key = "perfect" if step.log_likelihood is None else "likely"
@@ -140,9 +143,18 @@ class LeastSquaresReplay(Replay):
                 assert_never(step)
         return Frame(said, at, [[picture()], [panel]])
 
-    def squares(self, values: Vector) -> Value:
+    def freedom(self, step: Solved) -> list[Say]:
+        if step.z is None:
+            return []
+        said = Say("not_unique", rank=step.rank, count=len(step.theta))
+        if step.particular is None or step.rank != len(step.theta) - 1:
+            return [said, Say("unseen", z=step.z)]
+        along = step.particular @ step.z / (step.z @ step.z)
+        return [said, Say("shortened", z=step.z, p=step.particular, along=Factor(along))]
+
+    def squares(self, values: Vector, most: int = 6) -> Value:
         ends = values if len(values) <= 6 else [*values[:6], values[-1]]
-        return total((Tex("{@e}^2", e=Factor(value, base=True)) for value in ends), 6)
+        return total((Tex("{@e}^2", e=Factor(value, base=True)) for value in ends), most)
 
     def operation(self, step: RowOperation) -> Say:
         slots = {"row": step.row + 1, "pivot": step.pivot + 1, "before": step.before, "after": Lit(step.after)}
@@ -214,6 +226,9 @@ class LeastSquaresReplay(Replay):
                 ask = Say("ask_residual", x=self.pictures.plane.name(i), point=X[i], y=y[i], theta=self.theta)
                 blanks = [(Tex(r"\hat y"), step.fitted), (Tex("e"), step.residual)]
                 return Fill(ask, blanks, [(Say("slip_sign"), [step.fitted, -step.residual])])
+            case Summed() if small and len(X) <= ONE_BY_ONE and self.intercept and step.r_squared is not None:
+                slips = [(Say("slip_unexplained"), [step.sse, 1 - step.r_squared])]
+                return Fill(Say("ask_sse"), [(Say("answer_sse"), step.sse), (Tex("R^2"), step.r_squared)], slips)
             case Likely(noise_variance=variance) if variance:
                 spare = len(X) - self.trace.last(Solved).rank
                 slips = [(Say("slip_unbiased"), [self.summed.sse / n]) for n in (spare, len(X) - 1) if n > 0]
@@ -250,7 +265,7 @@ class LeastSquaresReplay(Replay):
             return Say("phase_equations")
         if isinstance(step, RowOperation | Rounded | Solved):
             return Say("phase_solve")
-        return Say("descent" if isinstance(step, Descent) else "residuals")
+        return Say("phase_descent" if isinstance(step, Descent) else "phase_residuals")
 
     def finish(self) -> Outcome:
         solved, likely, summed = self.trace.last(Solved), self.trace.last(Likely), self.summed

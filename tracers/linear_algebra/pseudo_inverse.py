@@ -6,7 +6,7 @@ from typing import assert_never
 
 import numpy as np
 
-from algorithms.arithmetic import Matrix, Vector, like
+from algorithms.arithmetic import Matrix, Vector, denoised, like
 from algorithms.linear_algebra.pseudo_inverse import (
     Assembled,
     Factored,
@@ -29,7 +29,7 @@ from tracers.kit.lesson import Fresh, Lesson, Outcome, Replay
 from tracers.kit.phrases import Factor, Lit, Say, Tex, Value, dot, product, total
 from tracers.kit.questions import LONGEST_ANSWER, Fill, Question, either_or
 from tracers.kit.recording import record
-from tracers.linear_algebra.blocks import Blocks, column, diagonal, row, telling_entry
+from tracers.linear_algebra.blocks import CORNER, Blocks, column, diagonal, row, telling_entry
 from tracers.linear_algebra.solution_sets import inputs, outputs
 
 CONDITIONS = (r"A A^+ A = A", r"A^+ A A^+ = A^+", r"(A A^+)^{\mathsf T} = A A^+", r"(A^+ A)^{\mathsf T} = A^+ A")
@@ -126,23 +126,30 @@ class PseudoInverseReplay(Replay):
 
     def penrose(self, step: Penrose) -> Frame:
         k, A, X = step.condition - 1, self.A, self.X
-        XA = self.trace.last(Penrose).product
+        XA = denoised(self.trace.last(Penrose).product, 1)
         left, right = [(A, XA), (XA, X), (A, X), (X, A)][k]
         names = [("A", "A^+ A"), ("A^+ A", "A^+"), ("A", "A^+"), ("A^+", "A")][k]
-        i, j = telling_entry(step.product)
+        # Symmetry shows off the diagonal.
+        mirrored = np.triu(step.product[:CORNER, :CORNER], 1) if k >= 2 else step.product
+        i, j = telling_entry(mirrored if mirrored.any() else step.product)
         slots = {"i": i + 1, "j": j + 1, "terms": dot(left[i], right[:, j]), "value": Lit(step.product[i, j])}
         asides = [
             *[Say("identity" if step.is_identity else "not_identity")] * (k >= 2),
             *[Say("to_rounding" if step.error < HOLDS else "blurred", error=step.error)] * bool(step.error),
+            *[self.inner_entry(XA)] * (k == 0),
             Say("entry", name=Tex(PRODUCTS[k]), **slots),
         ]
         terms = [
             self.blocks(names[0], left, row(i)),
             self.blocks(names[1], right, column(j)),
             "=",
-            self.blocks(PRODUCTS[k], step.product, [(i, j)]),
+            self.blocks(PRODUCTS[k], step.product, [(i, j), *[(j, i)] * (k >= 2)]),
         ]
         return Frame(Say(f"penrose_{k + 1}"), "check", [[self.blocks.panel(terms)], [self.checklist(k + 1)]], asides)
+
+    def inner_entry(self, XA: Matrix) -> Say:
+        i, j = telling_entry(XA)
+        return Say("inner_first", i=i + 1, j=j + 1, terms=dot(self.X[i], self.A[:, j]), value=XA[i, j])
 
     def checklist(self, done: int) -> Table:
         marks = [Cell("✓", "good") if step.error < HOLDS else Cell("≈", "bad") for step in self.trace.all(Penrose)]
