@@ -1,14 +1,15 @@
 """The perceptron in its dual form (Li Hang, algorithm 2.2)."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import combinations_with_replacement, count, islice
 
 import numpy as np
 
-from algorithms.arithmetic import Index, Matrix, Number, Vector, denoised, like, zeros
-from algorithms.perceptron.primal import FUTILE_UPDATES, Order
-from algorithms.perceptron.separability import Overlap, overlap
+from algorithms.arithmetic import Index, Matrix, Number, Vector, denoised, is_exact, like, zeros
+from algorithms.perceptron.patience import Patience, Prospect
+from algorithms.perceptron.primal import Order
+from algorithms.perceptron.separability import Overlap
 
 WHOLE_GRAM = 30  # Rows up to which the Gram matrix is listed. Beyond, a row is worked out when it is needed.
 
@@ -51,6 +52,7 @@ class Updated(State):
     previous_alpha: Number
     previous_b: Number
     previous_w: Vector
+    previous_margins: Vector = field(repr=False)
 
 
 @dataclass(frozen=True)
@@ -69,14 +71,21 @@ class Inseparable(State):
     repeats: int | None  # The earlier update that left the same w and b.
 
 
-Step = Started | Multiplied | Tabulated | Mistaken | Updated | Separated | Rebuilt | Inseparable
+@dataclass(frozen=True)
+class Unfinished(State):
+    prospect: Prospect
+
+
+Step = Started | Multiplied | Tabulated | Mistaken | Updated | Separated | Rebuilt | Inseparable | Unfinished
 
 
 def gram(A: Matrix, B: Matrix) -> Matrix:
     return denoised(A @ B.T, np.abs(A) @ np.abs(B).T)
 
 
-def dual_perceptron(X: Matrix, y: Vector, eta: Number, order: Order, worked: int) -> Iterator[Step]:
+def dual_perceptron(
+    X: Matrix, y: Vector, eta: Number, order: Order, worked: int, most: int | None = None
+) -> Iterator[Step]:
     """Count corrections instead of keeping w. The first `worked` inner products are steps of their own."""
     alpha, b, margins, w = zeros(X, len(X)), like(X, 0), zeros(X, len(X)), zeros(X, X.shape[1])
     yield Started(0, alpha, b, margins, w)
@@ -84,22 +93,25 @@ def dual_perceptron(X: Matrix, y: Vector, eta: Number, order: Order, worked: int
         yield Multiplied(0, alpha, b, margins, w, i, j, gram(X[[i]], X[[j]])[0, 0])
     G = gram(X, X) if len(X) <= WHOLE_GRAM else None
     yield Tabulated(0, alpha, b, margins, w, G)
-    proof, seen, i, largest = overlap(X, y), dict[tuple[Number, ...], int](), -1, zeros(X, len(X))
+    patience, i, largest = Patience(X, y, most), -1, zeros(X, len(X))
     for k in count():
         wrong = np.flatnonzero(margins <= 0)
         if wrong.size == 0:
             break
-        if proof and (seen.setdefault((*w, b), k) < k or k == FUTILE_UPDATES):
-            yield Inseparable(k, alpha, b, margins, w, proof, seen[*w, b] if seen[*w, b] < k else None)
+        if proof := patience.futile(k, w, b):
+            yield Inseparable(k, alpha, b, margins, w, *proof)
+            return
+        if ahead := patience.exhausted(k):
+            yield Unfinished(k, alpha, b, margins, w, ahead)
             return
         i = order(k, wrong, i)
         row = X @ X[i] if G is None else G[i]
         yield Mistaken(k, alpha, b, margins, w, i, row[alpha > 0])
-        previous, alpha, b = (alpha[i], b, w), alpha.copy(), b + eta * y[i]
+        previous, alpha, b = (alpha[i], b, w, margins), alpha.copy(), b + eta * y[i]
         alpha[i] += eta
         # Only αᵢ and b changed, so each margin changes by one term.
         change = eta * y[i] * y * (row + 1)
-        largest = np.maximum(largest, np.abs(change))
+        largest = largest if is_exact(X) else np.maximum(largest, np.abs(change))
         margins = denoised(margins + change, largest)
         w = denoised(w + eta * y[i] * X[i], np.abs(w))
         yield Updated(k + 1, alpha, b, margins, w, i, *previous)

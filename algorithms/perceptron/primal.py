@@ -2,17 +2,17 @@
 
 import random
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import count
 
 import numpy as np
 
-from algorithms.arithmetic import Index, Matrix, Number, Vector, denoised, like, zeros
-from algorithms.perceptron.separability import Novikoff, Overlap, novikoff, overlap
+from algorithms.arithmetic import Index, Matrix, Number, Vector, denoised, is_exact, zeros
+from algorithms.perceptron.patience import Patience, Prospect
+from algorithms.perceptron.separability import Novikoff, Overlap, novikoff
 
 # An order picks the point for update k from those misclassified, knowing the previous pick.
 Order = Callable[[int, Vector, int], int]
-FUTILE_UPDATES = 100  # How long to watch a run that is known never to end.
 
 
 @dataclass(frozen=True)
@@ -38,6 +38,7 @@ class Updated(State):
     i: Index
     previous_w: Vector
     previous_b: Number
+    previous_margins: Vector = field(repr=False)
 
 
 @dataclass(frozen=True)
@@ -56,29 +57,46 @@ class Inseparable(State):
     repeats: int | None  # The earlier update that left the same w and b.
 
 
-Step = Started | Mistaken | Updated | Separated | Bounded | Inseparable
+@dataclass(frozen=True)
+class Unfinished(State):
+    prospect: Prospect
 
 
-def perceptron(X: Matrix, y: Vector, eta: Number, order: Order) -> Iterator[Step]:
-    """Correct one misclassified point at a time until none is left."""
-    w, b, margins, i = zeros(X, X.shape[1]), like(X, 0), zeros(X, len(X)), -1
+Step = Started | Mistaken | Updated | Separated | Bounded | Inseparable | Unfinished
+
+
+def perceptron(
+    X: Matrix, y: Vector, eta: Number, order: Order, most: int | None = None, start: Vector | None = None
+) -> Iterator[Step]:
+    """Correct one misclassified point at a time until none is left. `start` is (w, b), and zero by default."""
+    start = zeros(X, X.shape[1] + 1) if start is None else start
+    patience, reach = Patience(X, y, most), np.abs(X).max(axis=0)
+
+    def margins_of(w: Vector, b: Number) -> Vector:
+        margins = y * (X @ w + b)
+        return margins if is_exact(X) else denoised(margins, np.abs(w) @ reach + abs(b))
+
+    w, b, i = start[:-1], start[-1], -1
+    margins = margins_of(w, b)
     yield Started(0, w, b, margins)
-    proof, seen, reach = overlap(X, y), dict[tuple[Number, ...], int](), np.abs(X).max(axis=0)
     for k in count():
         wrong = np.flatnonzero(margins <= 0)  # On the line counts as wrong, or w = 0 would pass.
         if wrong.size == 0:
             break
-        if proof and (seen.setdefault((*w, b), k) < k or k == FUTILE_UPDATES):
-            yield Inseparable(k, w, b, margins, proof, seen[*w, b] if seen[*w, b] < k else None)
+        if proof := patience.futile(k, w, b):
+            yield Inseparable(k, w, b, margins, *proof)
+            return
+        if ahead := patience.exhausted(k):
+            yield Unfinished(k, w, b, margins, ahead)
             return
         i = order(k, wrong, i)
         yield Mistaken(k, w, b, margins, i)
-        previous = w, b
+        previous = w, b, margins
         w, b = w + eta * y[i] * X[i], b + eta * y[i]
-        margins = denoised(y * (X @ w + b), np.abs(w) @ reach + abs(b))
+        margins = margins_of(w, b)
         yield Updated(k + 1, w, b, margins, i, *previous)
     yield Separated(k, w, b, margins)
-    if bound := novikoff(X, y):
+    if not start.any() and (bound := novikoff(X, y)):  # The theorem is about a run from zero.
         yield Bounded(k, w, b, margins, bound)
 
 

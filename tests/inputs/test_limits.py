@@ -67,7 +67,7 @@ def test_a_link_that_expands_is_refused():
 
 def test_a_run_out_of_time_is_not_an_answer(monkeypatch):
     monkeypatch.setattr(limits, "RUN_SECONDS", 0.05)
-    played = run("perceptron", [[10**6, 1], [10**6 + 1, -1]])
+    played = run("perceptron", [[10**6, 1], [10**6 + 1, -1]], updates=10**7)
     assert status(played) == "stopped"
     assert played.replay.outcome().result == played.replay.outcome().answer == {}
     assert "not an answer" in said(played)

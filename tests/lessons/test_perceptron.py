@@ -8,6 +8,7 @@ from scipy.optimize import linprog
 from sklearn.linear_model import Perceptron
 
 from algorithms.perceptron.primal import Bounded, Mistaken, Updated
+from inputs.errors import InputError
 from tests.support import floats, result, run, said, status, steps
 
 OPENING = [
@@ -85,3 +86,43 @@ def test_separability_agrees_with_linear_programming(seed):
     X, y = random.integers(-4, 5, (5, 2)), np.array([1, -1, *random.choice([1, -1], 3)])
     feasible = linprog([0, 0, 0], -y[:, None] * np.column_stack([X, np.ones(5)]), -np.ones(5), bounds=(None, None))
     assert status(run("perceptron", np.column_stack([X, y]))) == ("done" if feasible.success else "no-solution")
+
+
+def test_novikoffs_two_inequalities_hold_at_every_update():
+    states = [np.append(step.w, step.b) for step in steps(run("perceptron"), Updated)]
+    assert [state @ state for state in states] == [19, 8, 3, 4, 19, 12, 11]
+    assert [state @ [1, 1, -4] for state in states] == [2 * k for k in range(1, 8)]
+
+
+def test_an_update_names_the_points_that_it_upsets():
+    assert "puts x₁, x₂ on the wrong side" in said(run("perceptron"), 8)
+
+
+@pytest.mark.parametrize("lesson", ["perceptron", "perceptron-dual"])
+@pytest.mark.parametrize("copies", [1, 10])
+def test_years_stop_early_with_the_cure_and_the_cure_works(lesson, copies):
+    rows = [[2015, 3, 1], [2016, 4, 1], [2019, 3, -1], [2020, 5, -1]] * copies
+    X, y = np.array(rows)[:, :2], np.array(rows)[:, 2]
+    played = run(lesson, rows)
+    end = played.replay.trace.steps[-1]
+    assert (status(played), end.k) == ("stopped", 2000)
+    assert "can be separated" in said(played)
+    assert "Set scale" in said(played)
+    assert (y * (X @ end.prospect.separator[:2] + end.prospect.separator[2]) > 0).all()
+    cured = result(run(lesson, rows, scale="range"))
+    assert cured["updates"] <= end.prospect.rescaled_bound
+    assert (y * (X @ cured["unscaled_w"] + cured["unscaled_b"]) > 0).all()
+
+
+def test_a_limit_on_updates_stops_only_a_run_that_needs_more():
+    assert [status(run("perceptron", updates=most)) for most in (6, 7)] == ["stopped", "done"]
+
+
+def test_another_start_agrees_with_scikit_learn():
+    X, y = [[3, 3], [4, 3], [1, 1]], [1, 1, -1]
+    theirs = Perceptron(shuffle=False, tol=None).fit(X, y, coef_init=[[1.0, -2.0]], intercept_init=[1.0])
+    played = run("perceptron", order="cyclic", start="1, -2, 1")
+    assert [*result(played)["w"], result(played)["b"]] == [*theirs.coef_[0], *theirs.intercept_]
+    assert not steps(played, Bounded)
+    with pytest.raises(InputError, match="bad_perceptron_start"):
+        run("perceptron", start="1, 2")

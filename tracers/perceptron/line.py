@@ -1,30 +1,38 @@
-"""What the primal and dual perceptron share: the order of mistakes, the moving line, and inseparable data."""
+"""What the primal and dual perceptron share: the order of mistakes, the moving line, and runs that do not end."""
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any
 
 import numpy as np
 
-from algorithms.arithmetic import like
+from algorithms.arithmetic import Matrix, Number, Vector, like
+from algorithms.neighbours.knn import scaling
 from algorithms.perceptron import dual, primal
+from algorithms.perceptron.patience import Prospect, in_given_units, prospect
+from algorithms.perceptron.separability import overlap
 from inputs.errors import InputError, quoted
 from inputs.kinds.points import LabelledPoints
-from inputs.settings import Amount, names, setting, words
-from tracers.kit.frame import Frame, Panel, Plot, nearby
+from inputs.settings import Amount, Choice, Whole, names, setting, words
+from tracers.kit.frame import Frame, Panel, Plot, Row, nearby
 from tracers.kit.geometry import NOTHING, apart, arrow
 from tracers.kit.lesson import Outcome, Replay
-from tracers.kit.marks import Dots, Mark, Stroke
-from tracers.kit.phrases import Lit, Say, Tex, Value, total
+from tracers.kit.marks import Area, Dots, Mark, Stroke
+from tracers.kit.phrases import Lit, Say, Tex, Value, linear, total
 from tracers.kit.plane import Plane
 from tracers.kit.questions import Option, Pick
+from tracers.kit.recording import Stopped
 
 State = primal.State | dual.State
 Mistaken = primal.Mistaken | dual.Mistaken
 Updated = primal.Updated | dual.Updated
 Inseparable = primal.Inseparable | dual.Inseparable
+Unfinished = primal.Unfinished | dual.Unfinished
+
+HALF_TABLE = 6  # Rows that leave room for another panel beneath them.
+NAMED_UPDATES = 14  # That fit along the scrubber.
 
 
 @dataclass(frozen=True)
@@ -32,11 +40,15 @@ class Settings:
     eta: Fraction = setting(Amount(0, 1, above=True), "1")
     order: str = setting(words, "first")
     seed: str = setting(words, "1")
+    scale: str = setting(Choice("none", "range"), "none")
+    updates: int | None = setting(Whole(1, 10**7))
 
 
 class LineReplay(Replay):
     def __init__(self, data: LabelledPoints, settings: Settings) -> None:
-        self.data, self.eta = data, like(data.X, settings.eta)
+        self.rescaled, self.eta = settings.scale == "range", like(data.X, settings.eta)
+        self.least, self.ranges = scaling(data.X, self.rescaled)
+        self.data = replace(data, X=(data.X - self.least) / self.ranges) if self.rescaled else data
         self.classes = {"positive": data.classes[0], "negative": data.classes[1]}
         self.dictated: list[int] = []
         self.rule = settings.order.lower()
@@ -55,10 +67,28 @@ class LineReplay(Replay):
         lines = [(s.w.astype(float), float(s.b)) for s in updates[:50] if self.data.hand_sized and s.w.any()]
         offsets = [w * (w @ middle + b) / (w @ w) for w, b in lines]
         self.plane = Plane(self.data, [middle - offset for offset in offsets if np.abs(offset).max() <= reach])
-        self.backdrop = self.plane.backdrop()
+        self.backdrop = replace(self.plane.backdrop(), editable=not self.rescaled)
+        self.updates = updates[-1].k if updates else 0
+
+    def rescaling(self) -> list[Say]:
+        return [Say("perceptron_rescaled", least=self.least, ranges=self.ranges)] * self.rescaled
+
+    def unscaled(self, end: State) -> dict[str, Value]:
+        """The answer in the table's own units, where the run was in others."""
+        w, b = in_given_units(end.w, end.b, self.least, self.ranges)
+        return {"unscaled_w": w, "unscaled_b": b} if self.rescaled else {}
+
+    def unscaling(self, end: State) -> list[Say]:
+        line = linear(*in_given_units(end.w, end.b, self.least, self.ranges))
+        return [Say("perceptron_unscaled", line=line)] * self.rescaled
+
+    def update_phase(self, step: Mistaken | Updated) -> Say:
+        if self.updates > NAMED_UPDATES:
+            return Say("perceptron_phase_updates")
+        return Say("perceptron_phase_update", k=step.k + isinstance(step, Mistaken))
 
     def shown_rows(self, around: int = 0) -> range:
-        return nearby(len(self.data.X), around, 30 if self.data.hand_sized else 12)
+        return nearby(len(self.data.X), around, 30 if self.data.hand_sized else HALF_TABLE)
 
     def choice(self, step: Mistaken) -> list[Say]:
         """Why this point, where there was a choice."""
@@ -71,25 +101,60 @@ class LineReplay(Replay):
     def effect(self, step: Updated) -> tuple[list[Say], list[Say]]:
         """An update's asides, and its spoilers."""
         margin = step.margins[step.i]
-        outcome = Say("perceptron_now_right" if margin > 0 else "perceptron_still_wrong", margin=margin)
-        return [Say("perceptron_no_line")] * (not step.w.any()), [outcome]
+        key = "perceptron_now_right" if margin > 0 else "perceptron_still_wrong"
+        outcome = [Say(key, x=self.plane.name(step.i), before=step.previous_margins[step.i], margin=margin)]
+        if upset := np.flatnonzero((step.previous_margins > 0) & (step.margins <= 0)).tolist():
+            few = Say("perceptron_upset", points=self.plane.names(upset))
+            outcome.append(few if len(upset) <= 4 else Say("perceptron_upset_many", count=len(upset)))
+        if not step.w.any():
+            return [Say("perceptron_no_line")], outcome
+        return [Say("perceptron_far_line")] * (not len(self.chord(step))), outcome
+
+    def chord(self, step: State) -> Matrix:
+        """Where the line meets the edges of the plot."""
+        normal, offset = self.plane.cut(step.w, step.b)
+        corners = self.plane.box.corners()
+        scores = corners @ normal + offset
+        crossed = [j for j in range(4) if (scores[j] > 0) != (scores[j - 1] > 0)]
+        return np.array(
+            [(corners[j] * scores[j - 1] - corners[j - 1] * scores[j]) / (scores[j - 1] - scores[j]) for j in crossed]
+        )
+
+    def shortfall(self, step: Mistaken) -> Stroke:
+        """From the point straight to the line, where the plot shows true distances."""
+        point, w, path = self.plane.xy[step.i], step.w.astype(float), NOTHING
+        if self.plane.dimension == 2 and self.plane.equal and w.any():
+            path = np.array([point, point - w * (w @ point + float(step.b)) / (w @ w)])
+        return Stroke("shortfall", path, "bad", 1.8, True)
+
+    def other_line(self, w: Vector, b: Number, name: Say) -> Stroke:
+        return self.plane.line("other", w, b, "good", True, name)
 
     def before(self, step: Updated) -> Stroke:
         return self.plane.line("other", step.previous_w, step.previous_b, "muted", True, Say("perceptron_before"))
 
+    def sides(self, step: State) -> list[Area]:
+        """With w = 0, the whole plane has the class of b."""
+        if step.w.any() or not step.b:
+            return self.plane.sides(step.w, step.b)
+        group = int(step.b < 0)
+        return [Area(f"side-{group}", self.plane.box.grown(5).corners(), group)]
+
     def picture(self, step: State, focus: int | None, *extra: Mark, hide: bool = False) -> Plot:
         plane, box = self.plane, self.plane.box
         line = plane.line("boundary", step.w, step.b, "model", name=Tex(r"w \cdot x + b = 0"))
-        normal, ends = plane.cut(step.w, step.b)[0], np.asarray(line.xy)
-        pointer = NOTHING
-        if len(ends):
-            tip = ends.mean(axis=0) + normal / math.hypot(*normal) * min(box.size) / 6
-            pointer = arrow(ends.mean(axis=0), tip, box)
+        pointer, label = NOTHING, NOTHING
+        if len(ends := self.chord(step)):
+            # Off centre, where the points seldom are. With unequal axes, at what looks like a right angle.
+            tail, unit = (3 * ends[0] + ends[1]) / 4, np.full(2, min(box.size)) if plane.equal else box.size
+            normal = plane.cut(step.w, step.b)[0] * unit
+            shaft = normal / math.hypot(*normal) * unit / 7
+            pointer, label = arrow(tail, tail + shaft, box), np.array([tail + 1.3 * shaft])
         marks: list[Mark] = [
-            *plane.sides(step.w, step.b),
+            *self.sides(step),
             line,
             Stroke("normal", pointer, "model"),
-            Dots("w", pointer[1:2], "model", "none", labels=[Say("perceptron_normal")]),
+            Dots("w", label, "model", "none", labels=["w"]),
             plane.rings("focus", [] if focus is None else [focus], "focus", size=16),
         ]
         wrong = [plane.rings("wrong", np.flatnonzero(step.margins <= 0), "bad", Say("perceptron_wrong"), size=6)]
@@ -98,17 +163,34 @@ class LineReplay(Replay):
         )
 
     def inseparable(self, step: Inseparable, beside: Sequence[Panel]) -> Frame:
-        overlap, y, name = step.overlap, self.data.y, self.plane.name
-        sides = [[(i, a) for i, a in zip(overlap.rows, overlap.weights, strict=True) if y[i] == s] for s in (1, -1)]
-        positive, negative = (total(Tex(r"@a \, @x", a=a, x=name(i)) for i, a in side) for side in sides)
-        shared = self.plane.project(overlap.point)
-        spokes = Stroke("other", apart([shared[0], self.plane.xy[i]] for i in overlap.rows), "bad", 1.3, True)
+        proof, y, name = step.overlap, self.data.y, self.plane.name
+        sides = [[(i, a) for i, a in zip(proof.rows, proof.weights, strict=True) if y[i] == s] for s in (1, -1)]
+        positive, negative = (total((Tex(r"@a \, @x", a=a, x=name(i)) for i, a in side), 4) for side in sides)
+        shared = self.plane.project(proof.point)
+        spokes = Stroke("other", apart([shared[0], self.plane.xy[i]] for i in proof.rows), "bad", 1.3, True)
         star = Dots("shared", shared, "bad", "star", 16, name=Say("perceptron_shared"))
-        said = Say("perceptron_inseparable", positive=positive, negative=negative, point=Lit(overlap.point))
+        said = Say("perceptron_inseparable", positive=positive, negative=negative, point=Lit(proof.point))
         seen = Say(
             "perceptron_gave_up" if step.repeats is None else "perceptron_repeats", k=step.k, earlier=step.repeats
         )
-        return Frame(said, "stop", [[self.picture(step, None, spokes, star)], beside], [seen])
+        return Frame(said, "test", [[self.picture(step, None, spokes, star)], beside], [seen])
+
+    def unfinished(self, step: Unfinished, beside: Sequence[Panel]) -> Frame:
+        line = step.prospect.separator
+        shown = [] if line is None else [self.other_line(line[:-1], line[-1], Say("perceptron_separator"))]
+        said = Say("perceptron_unfinished", k=step.k)
+        return Frame(said, "test", [[self.picture(step, None, *shown)], beside], advice(step.prospect))
+
+    def frame_at(self, index: int) -> Frame:
+        """At the time limit too, the learner should hear whether an end exists."""
+        frame, X, y = super().frame_at(index), self.data.X, self.data.y
+        if isinstance(self.trace.steps[index], Stopped) and not overlap(X, y):
+            return replace(frame, asides=advice(prospect(X, y)))
+        return frame
+
+    def closing_line(self, step: Inseparable | Unfinished) -> Row:
+        key = "perceptron_inseparable_line" if isinstance(step, Inseparable) else "perceptron_unfinished_line"
+        return Row([Say(key, k=step.k)], "bad")
 
     def ask_mistake(self, ask: Say, step: State, followed: list[int], beside: Sequence[Panel]) -> Pick:
         """`followed` holds the point that the run takes next, if there is one."""
@@ -126,8 +208,21 @@ class LineReplay(Replay):
         choice = Say("perceptron_choice", x=self.plane.name(step.i), w=step.w, b=step.b)
         return Say("perceptron_phase_update", k=step.k), choice
 
-    def no_solution(self, end: Inseparable) -> Outcome:
-        return Outcome("no-solution", {"separable": False, "shared_point": end.overlap.point, **self.classes})
+    def no_answer(self, end: Inseparable | Unfinished) -> Outcome:
+        if isinstance(end, Unfinished):
+            return Outcome("stopped", {})
+        point = end.overlap.point * self.ranges + self.least
+        return Outcome("no-solution", {"separable": False, "shared_point": point, **self.classes})
+
+
+def advice(ahead: Prospect) -> list[Say]:
+    says = [Say("perceptron_would_end" if ahead.bound is None else "perceptron_bound", bound=rough(ahead.bound))]
+    return says + [Say("perceptron_blame_units", bound=rough(ahead.rescaled_bound))] * ahead.blames_units
+
+
+def rough(bound: Number | None) -> float:
+    """Rounded up to a whole number of updates, and a float so that a long one is shown as a power of ten."""
+    return float(math.ceil(bound or 0))
 
 
 def instructive(replay: Replay, update: Any) -> bool:

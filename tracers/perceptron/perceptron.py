@@ -1,47 +1,60 @@
 """The perceptron lesson."""
 
-import math
+from dataclasses import dataclass
+from fractions import Fraction
 from typing import assert_never
 
-import numpy as np
-
+from algorithms.arithmetic import like
 from algorithms.perceptron import primal as algorithm
-from algorithms.perceptron.primal import Bounded, Inseparable, Mistaken, Separated, Started, Step, Updated
+from algorithms.perceptron.primal import Bounded, Inseparable, Mistaken, Separated, Started, Step, Unfinished, Updated
 from inputs import drafts
+from inputs.errors import InputError
 from inputs.kinds.points import LABELLED_POINTS, LabelledPoints
-from tracers.kit.frame import Backdrop, Cell, Frame, Panel, Plot, Row, Table, excerpt
-from tracers.kit.geometry import Box
+from inputs.settings import setting, vector
+from tracers.kit.frame import Cell, Frame, Panel, Row, Table, excerpt
 from tracers.kit.lesson import Fresh, Lesson, Outcome
-from tracers.kit.marks import Dots, Stroke
 from tracers.kit.phrases import Factor, Lit, Say, Spoiler, Tex, dot, linear, product
 from tracers.kit.questions import LONGEST_ANSWER, Fill, Question
 from tracers.kit.recording import record
-from tracers.perceptron.line import LineReplay, Settings, instructive
+from tracers.perceptron.charts import Mistakes, Scores, growth
+from tracers.perceptron.line import HALF_TABLE, LineReplay, Settings, instructive
+
+
+@dataclass(frozen=True)
+class PrimalSettings(Settings):
+    start: tuple[Fraction, ...] | None = setting(vector)
 
 
 class PerceptronReplay(LineReplay):
     widths = (3, 2)
-    header = (
-        (Tex("k"), 0.7),
-        (Say("perceptron_point"), 1.1),
-        (Tex("w"), 2.3),
-        (Tex("b"), 1),
-        (Tex(r"w \cdot x + b"), 4),
-    )
 
-    def __init__(self, data: LabelledPoints, settings: Settings) -> None:
+    def __init__(self, data: LabelledPoints, settings: PrimalSettings) -> None:
         super().__init__(data, settings)
-        steps = algorithm.perceptron(data.X, data.y, self.eta, self.order)
-        self.trace = record(steps, data.hand_sized, len(data.X), Updated, Separated | Bounded | Inseparable)
-        self.problem = Say("problem", n=len(data.X), eta=self.eta)
+        X, (n, features) = self.data.X, data.X.shape
+        if settings.start and len(settings.start) != features + 1:
+            raise InputError("bad_perceptron_start", given=len(settings.start), needed=features + 1)
+        start = like(X, settings.start or [0] * (features + 1))
+        steps = algorithm.perceptron(X, data.y, self.eta, self.order, settings.updates, start)
+        self.trace = record(steps, data.hand_sized, n, Updated, Separated | Bounded | Inseparable | Unfinished)
+        self.problem = Say("problem_from" if start.any() else "problem", n=n, eta=self.eta, w=start[:-1], b=start[-1])
         self.lay_out(self.trace.all(Updated))
+        self.states = self.trace.all(Started | Updated)
+        self.chart: Scores | Mistakes | None = None if data.hand_sized else Mistakes(self.states)
+        if n <= HALF_TABLE:
+            self.chart = Scores(self.states, data.y, self.plane.names(range(n)))
+        # The book's last column has room only for short numbers.
+        self.written_out = features <= 2 and self.updates < 100 and all(map(is_short, self.states))
+        columns = [Tex("k"), Say("perceptron_point"), Tex("w"), Tex("b"), Tex(r"w \cdot x + b")]
+        widths = (0.7, 1.1, 2.3, 1, 4) if self.written_out else (1.3, 1.2, 4, 1.6)
+        self.header = [*zip(columns, widths, strict=False)]
 
     def frame(self, step: Step) -> Frame:
         X, y, name = self.data.X, self.data.y, self.plane.name
         state = {"w": step.w, "b": step.b, "k": step.k}
         match step:
             case Started():
-                return Frame(Say("started", **state), "start", self.panels(step))
+                said = Say("started" if not (step.w.any() or step.b) else "started_from", **state)
+                return Frame(said, "start", self.panels(step), self.rescaling())
             case Mistaken(i=i):
                 said = Say(
                     "on_the_line" if step.margins[i] == 0 else "mistaken",
@@ -56,6 +69,7 @@ class PerceptronReplay(LineReplay):
             case Updated(i=i):
                 said = Say(
                     "updated",
+                    how=Say("added" if y[i] > 0 else "subtracted", x=name(i), k=step.k),
                     x=name(i),
                     i=name(i).subscript,
                     point=X[i],
@@ -64,29 +78,33 @@ class PerceptronReplay(LineReplay):
                     oldB=step.previous_b,
                     w=Lit(step.w),
                     b=Lit(step.b),
-                    k=step.k,
                 )
                 return Frame(said, "update", self.panels(step, i), *self.effect(step))
             case Separated():
                 said = Say("separated", least=step.margins.min(), line=linear(step.w, step.b), **state)
-                return Frame(said, "stop", self.panels(step))
+                return Frame(said, "stop", self.panels(step), self.unscaling(step))
             case Bounded(novikoff=bound):
                 said = Say(
                     "bounded", k=step.k, best=bound.direction, R=bound.R2, gamma=bound.gamma2, bound=Lit(bound.bound)
                 )
-                widest = self.plane.line(
-                    "other", bound.direction[:-1], bound.direction[-1], "good", True, Say("widest")
-                )
-                return Frame(said, "stop", [[self.picture(step, None, widest)], [self.growth(step)]])
+                widest = self.other_line(bound.direction[:-1], bound.direction[-1], Say("widest"))
+                return Frame(said, "stop", [[self.picture(step, None, widest)], growth(self.states, step, self.eta)])
             case Inseparable():
-                return self.inseparable(step, [self.margins(step, None, self.shown_rows())])
+                return self.inseparable(step, self.beside(step))
+            case Unfinished():
+                return self.unfinished(step, self.beside(step))
             case _:
                 assert_never(step)
 
     def panels(self, step: Step, focus: int | None = None) -> list[list[Panel]]:
         extra = [self.before(step)] if isinstance(step, Updated) else []
-        hide, rows = isinstance(step, Updated), self.shown_rows(focus or 0)
-        return [[self.picture(step, focus, *extra, hide=hide)], [self.margins(step, focus, rows, hide)]]
+        extra += [self.shortfall(step)] if isinstance(step, Mistaken) else []
+        hide = isinstance(step, Updated)
+        return [[self.picture(step, focus, *extra, hide=hide)], self.beside(step, focus, focus or 0, hide)]
+
+    def beside(self, step: Step, focus: int | None = None, around: int = 0, hide: bool = False) -> list[Panel]:
+        table = self.margins(step, focus, self.shown_rows(around), hide)
+        return [table, self.chart.plot(step, hide)] if self.chart else [table]
 
     def margins(self, step: Step, focus: int | None, shown: range, hide: bool = False) -> Table:
         X, y, margins = self.data.X, self.data.y, step.margins
@@ -102,35 +120,17 @@ class PerceptronReplay(LineReplay):
             )
             for i in shown
         ]
-        note = Say("perceptron_tally", wrong=int((margins <= 0).sum()), excerpt=excerpt(len(shown), len(X)))
+        wrong = margins[margins <= 0]
+        note = Say("tally", wrong=len(wrong), more=excerpt(len(shown), len(X)) or Say("loss", loss=abs(wrong.sum())))
         header = ["", Tex("x_i"), Tex("y_i"), Tex(r"y_i(w \cdot x_i + b)")]
         return Table(Say("margins", w=step.w, b=step.b), header, rows, Spoiler(note) if hide else note)
-
-    def growth(self, end: Bounded) -> Plot:
-        """The two inequalities of Novikoff's proof, and the run that is caught between them."""
-        bound, eta = end.novikoff, float(self.eta)
-        lengths = [(s.k, math.hypot(*s.w, s.b)) for s in self.trace.steps if isinstance(s, Started | Updated)]
-        k = float(bound.bound) * np.linspace(0, 1, 40) ** 2
-        lower, upper = k * eta * math.sqrt(bound.gamma2), eta * np.sqrt(k * float(bound.R2))
-        ground = Backdrop(
-            "growth",
-            Box.around([[0, 0], [k[-1], upper[-1]]], 0.04),
-            (Say("updates"), Say("length")),
-            [
-                Stroke("upper", np.column_stack([k, upper]), "bad", 1.5, name=Tex(r"\sqrt{k}\,\eta R")),
-                Stroke("lower", np.column_stack([k, lower]), "good", 1.5, name=Tex(r"k \eta \gamma")),
-                Stroke("run", lengths, "model", name=Say("this_run")),
-                Dots("meet", [[k[-1], upper[-1]]], "ink", size=7, name=Tex(r"(R/\gamma)^2")),
-            ],
-        )
-        return Plot(Say("growth"), ground, [])
 
     def question(self, step: Step) -> Question | None:
         X, y, plane = self.data.X, self.data.y, self.plane
         if isinstance(step, Mistaken | Separated) and step.k:
             followed = [step.i] if isinstance(step, Mistaken) else []
-            table = self.margins(step, None, self.shown_rows(*followed), hide=True)
-            return self.ask_mistake(Say("ask_mistake", w=step.w, b=step.b), step, followed, [table])
+            beside = self.beside(step, None, sum(followed), hide=True)
+            return self.ask_mistake(Say("ask_mistake", w=step.w, b=step.b), step, followed, beside)
         if isinstance(step, Updated) and len(step.w) <= LONGEST_ANSWER:
             w, b, x, sign = step.previous_w, step.previous_b, X[step.i], y[step.i]
             ask = Say("ask_update", x=plane.name(step.i), point=x, y=sign, w=w, b=b, eta=self.eta)
@@ -146,27 +146,31 @@ class PerceptronReplay(LineReplay):
         match step:
             case Started() | Updated():
                 point = self.plane.name(step.i) if isinstance(step, Updated) else None
-                return Row([step.k, point, step.w, step.b, linear(step.w, step.b)])
+                return Row([step.k, point, step.w, step.b, *[linear(step.w, step.b)] * self.written_out])
             case Separated():
                 return Row([Say("perceptron_separated_line")], "good")
             case Bounded():
                 return Row([Tex(r"k = @k \le (R/\gamma)^2 = @bound", k=step.k, bound=step.novikoff.bound)])
-            case Inseparable():
-                return Row([Say("perceptron_inseparable_line")], "bad")
+            case Inseparable() | Unfinished():
+                return self.closing_line(step)
         return None
 
     def phase(self, step: Step) -> Say:
         if isinstance(step, Mistaken | Updated):
-            return Say("perceptron_phase_update", k=step.k + isinstance(step, Mistaken))
+            return self.update_phase(step)
         return Say("phase_start" if isinstance(step, Started) else "phase_end")
 
     def finish(self) -> Outcome:
         end = self.trace.steps[-1]
-        if isinstance(end, Inseparable):
-            return self.no_solution(end)
-        answer = {"w": end.w, "b": end.b, "updates": end.k}
+        if isinstance(end, Inseparable | Unfinished):
+            return self.no_answer(end)
+        answer = {"w": end.w, "b": end.b, "updates": end.k, **self.unscaled(end)}
         bound = {"novikoff": end.novikoff} if isinstance(end, Bounded) else {}
         return Outcome("done", {**answer, "separable": True, "margins": end.margins, **bound, **self.classes}, answer)
+
+
+def is_short(state: algorithm.State) -> bool:
+    return all(len(f"{abs(float(value)):g}") <= 3 for value in (*state.w, state.b))
 
 
 def worthwhile(replay: PerceptronReplay) -> bool:
@@ -175,7 +179,7 @@ def worthwhile(replay: PerceptronReplay) -> bool:
 
 LESSON = Lesson(
     LABELLED_POINTS,
-    Settings,
+    PrimalSettings,
     PerceptronReplay,
     Fresh(lambda random: (drafts.labelled_points(random, 4, -2, 4), {}), worthwhile, 15),
 )

@@ -14,6 +14,7 @@ from algorithms.perceptron.dual import (
     Started,
     Step,
     Tabulated,
+    Unfinished,
     Updated,
     dual_perceptron,
     gram,
@@ -28,33 +29,33 @@ from tracers.kit.phrases import Factor, Lit, Say, Spoiler, Tex, Value, dot, line
 from tracers.kit.plane import Plane
 from tracers.kit.questions import LONGEST_ANSWER, Fill, Question
 from tracers.kit.recording import record
-from tracers.perceptron.line import LineReplay, Settings, instructive
+from tracers.perceptron.line import HALF_TABLE, LineReplay, Settings, instructive
 
 SHOWN = 5  # Rows and columns of the Gram matrix that fit on the screen.
 
 
 class DualReplay(LineReplay):
     widths = (1, 1)
-    header = ((Tex("k"), 0.7), (Say("perceptron_point"), 1.1), (Tex(r"\alpha"), 4), (Tex("b"), 1))
+    header = ((Tex("k"), 1.1), (Say("perceptron_point"), 1.1), (Tex(r"\alpha"), 4), (Tex("b"), 1.2))
 
     def __init__(self, data: LabelledPoints, settings: Settings) -> None:
         super().__init__(data, settings)
-        n = len(data.X)
+        data, n = self.data, len(data.X)
         self.worked = n * (n + 1) // 2 if n <= 4 else 3
-        steps = dual_perceptron(data.X, data.y, self.eta, self.order, self.worked)
-        self.trace = record(steps, data.hand_sized, 2 * n, Updated, Separated | Rebuilt | Inseparable)
+        steps = dual_perceptron(data.X, data.y, self.eta, self.order, self.worked, settings.updates)
+        self.trace = record(steps, data.hand_sized, 2 * n, Updated, Separated | Rebuilt | Inseparable | Unfinished)
         self.problem = Say("problem", n=n, eta=self.eta)
         self.lay_out(self.trace.all(Updated))
         self.tallest = self.trace.last(Started | Updated).alpha.max() or 1
         self.vectors = Plane(data, np.zeros(data.X.shape[1]))
-        self.vector_ground = replace(self.vectors.backdrop(), id="vectors")
+        self.vector_ground = replace(self.vectors.backdrop(), id="vectors", editable=not self.rescaled)
 
     def frame(self, step: Step) -> Frame:
         X, y, name, n = self.data.X, self.data.y, self.plane.name, len(self.data.X)
         used = np.flatnonzero(step.alpha > 0)
         match step:
             case Started():
-                return Frame(Say("started"), "gram", self.panels(step))
+                return Frame(Say("started"), "gram", self.panels(step), self.rescaling())
             case Multiplied(i=i, j=j):
                 said = Say(
                     "squared" if i == j else "multiplied",
@@ -108,9 +109,11 @@ class DualReplay(LineReplay):
                     b=step.b,
                     line=linear(step.w, step.b),
                 )
-                return Frame(said, "stop", self.panels(step))
+                return Frame(said, "stop", self.panels(step), self.unscaling(step))
             case Inseparable():
                 return self.inseparable(step, self.tables(step, None))
+            case Unfinished():
+                return self.unfinished(step, self.tables(step, None))
             case _:
                 assert_never(step)
 
@@ -122,7 +125,9 @@ class DualReplay(LineReplay):
         if isinstance(step, Started | Multiplied):
             return [[self.arrows(step)], self.tables(step, None)]
         extra: list[Mark] = [self.before(step)] if isinstance(step, Updated) else []
-        if isinstance(step, Rebuilt):
+        if isinstance(step, Mistaken):
+            extra = [self.shortfall(step)]
+        elif isinstance(step, Rebuilt):
             extra = [self.plane.rings("used", np.flatnonzero(step.alpha > 0), "good", Tex(r"\alpha_i > 0"))]
         hide = isinstance(step, Updated)
         return [[self.picture(step, focus, *extra, hide=hide)], self.tables(step, focus, hide)]
@@ -169,7 +174,8 @@ class DualReplay(LineReplay):
         X, y, margins = self.data.X, self.data.y, step.margins
         shown: Value = self.shown_rows(focus or around or 0)
         if not self.data.hand_sized and around is None:
-            shown = sorted({*np.argsort(-step.alpha, kind="stable")[:7].tolist(), *([] if focus is None else [focus])})
+            heaviest = np.argsort(-step.alpha, kind="stable")[:HALF_TABLE].tolist()
+            shown = sorted(heaviest if focus is None or focus in heaviest else [*heaviest[:-1], focus])
         rows = [
             Row(
                 [
@@ -223,6 +229,8 @@ class DualReplay(LineReplay):
         match step:
             case Multiplied() if (step.i, step.j) == (len(self.data.X) - 1,) * 2:
                 return Row([Tex("G = @G", G=gram(self.data.X, self.data.X))])
+            case Multiplied():
+                return Row([Tex("@entry = @value", entry=self.entry(step.i, step.j), value=step.product)])
             case Tabulated() | Updated():
                 point = self.plane.name(step.i) if isinstance(step, Updated) else None
                 return Row([step.k, point, self.alphas(step), step.b])
@@ -230,20 +238,20 @@ class DualReplay(LineReplay):
                 return Row([Say("perceptron_separated_line")], "good")
             case Rebuilt():
                 return Row([Tex(r"w = \textstyle\sum_i \alpha_i y_i x_i = @w", w=step.w)])
-            case Inseparable():
-                return Row([Say("perceptron_inseparable_line")], "bad")
+            case Inseparable() | Unfinished():
+                return self.closing_line(step)
         return None
 
     def phase(self, step: Step) -> Say:
         if isinstance(step, Mistaken | Updated):
-            return Say("perceptron_phase_update", k=step.k + isinstance(step, Mistaken))
+            return self.update_phase(step)
         return Say("phase_gram" if isinstance(step, Started | Multiplied | Tabulated) else "phase_end")
 
     def finish(self) -> Outcome:
         end = self.trace.steps[-1]
-        if isinstance(end, Inseparable):
-            return self.no_solution(end)
-        answer = {"alpha": end.alpha, "w": end.w, "b": end.b, "updates": end.k}
+        if isinstance(end, Inseparable | Unfinished):
+            return self.no_answer(end)
+        answer = {"alpha": end.alpha, "w": end.w, "b": end.b, "updates": end.k, **self.unscaled(end)}
         result = {**answer, "separable": True, "gram": self.trace.last(Tabulated).gram, "margins": end.margins}
         return Outcome("done", result | self.classes, answer | {"alpha": self.alphas(end)})
 
