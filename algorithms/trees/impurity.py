@@ -7,7 +7,7 @@ from algorithms.arithmetic import Matrix, Vector
 
 def added(values: Vector | Matrix) -> Vector:
     """`sum` is slow along a short axis."""
-    return np.einsum("...k->...", values)  # type: ignore[no-any-return]
+    return np.einsum("...k->...", values)
 
 
 def shares(counts: Vector | Matrix) -> Vector:

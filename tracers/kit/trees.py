@@ -1,5 +1,6 @@
 """A decision tree as a picture, as rules and as data, for every lesson that grows or prunes one."""
 
+import math
 from collections.abc import Callable, Container, Mapping, Sequence
 from typing import Any
 
@@ -136,8 +137,8 @@ class TreeView:
         rows = [Row([self.rule(leaf)], "focus" if leaf is lit else "") for leaf in leaves[start : start + MOST_RULES]]
         return Table(Say("rules"), [], rows, excerpt(len(rows), len(leaves)))
 
-    def summary(self, pruned: Container[int] = ()) -> Value:
-        """A small tree on one line."""
+    def summary(self, pruned: Container[int] = (), letters: float = math.inf) -> Value:
+        """A small tree on one line, of at most so many letters."""
 
         def text(node: Node) -> str:
             if not node.children or node.id in pruned:
@@ -154,7 +155,8 @@ class TreeView:
             return f"{node.test.feature.name} [{', '.join(parts)}]"
 
         leaves = len(self.root.leaves(pruned))
-        return text(self.root) if leaves <= 12 else Say("leaf_count", count=leaves)
+        readable = leaves <= 12 and len(line := text(self.root)) <= letters
+        return line if readable else Say("leaf_count", count=leaves)
 
     def facts(self, pruned: Container[int] = ()) -> dict[str, Any]:
         nodes = list(self.root.walk(pruned))

@@ -183,7 +183,7 @@ class Narrator:
     def closed(self, step: Closed) -> Frame:
         node, rules = step.node, self.rules
         why = Say(
-            f"grow_closed_{step.reason}",
+            "grow_closed_uniform" if step.reason == "pure" and not node.parent else f"grow_closed_{step.reason}",
             where=self.tree.name(node),
             n=node.counts.sum(),
             label=self.tree.prediction(node),

@@ -70,7 +70,9 @@ class Cells:
         self.box = Box.around(np.vstack([self.xy[root.rows], self.query]), margin=0.08)
         names = coordinate(self.axes[0].name), coordinate(self.axes[1].name)
         note = Say("grow_two_axes") if len(data.features) > 2 else None
-        self.backdrop = Backdrop("cells", self.box, names, self.dots(thinned(root.rows, MOST_DOTS)), note=note)
+        self.backdrop = Backdrop(
+            "cells", self.box, names, self.dots(thinned(root.rows, MOST_DOTS)), editable=True, note=note
+        )
 
     @staticmethod
     def suit(data: Cases) -> bool:
@@ -136,7 +138,7 @@ class Cells:
             else number_text(float(f"{float(node.mean):.3g}"))
         )
 
-    def plot(self, is_split: Callable[[Node], bool], focus: Node | None, trial: Test | None, asking: bool) -> Plot:
+    def plot(self, is_split: Callable[[Node], bool], focus: Node | None, trial: Test | None) -> Plot:
         cells, cuts, coarse = self.divided(is_split)
         shaded = defaultdict[tuple[Role, int], list[Matrix]](list)
         for node, box in cells:
@@ -150,7 +152,7 @@ class Cells:
             Stroke("here", here.corners()[[0, 1, 2, 3, 0]] if here else NOTHING, "focus", 3),
             Stroke("trial", self.line(here, trial) if here else NOTHING, "model", 2.5, dashed=True),
             Dots("shares", corners, "ink", "none", labels=[self.caption(node) for node, _ in roomy]),
-            Dots("query", self.query if asking else NOTHING, "focus", "star", 17),
+            Dots("query", self.query, "focus", "star", 17, name=Say("grow_query") if self.query.size else None),
         ]
         title = Say("grow_cells" if self.data.classes else "grow_cell_means")
         return Plot(title, self.backdrop, marks, Say("grow_coarse", count=MOST_CELLS) if coarse else None)

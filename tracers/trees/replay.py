@@ -20,7 +20,7 @@ from inputs.errors import InputError
 from inputs.kinds.cases import Cases
 from inputs.roles import category_key
 from inputs.settings import names, number, setting
-from inputs.table import UNKNOWN
+from inputs.table import UNKNOWN, Column
 from tracers.kit.frame import Backdrop, Cell, Columns, Frame, Graph, Panel, Row, State, Table, excerpt
 from tracers.kit.lesson import Outcome, Replay
 from tracers.kit.phrases import Say, Tex, Value
@@ -36,6 +36,7 @@ from tracers.trees.trial import with_trial
 from tracers.trees.workings import ENTROPY, GINI, SQUARED, cut_name, filled
 
 SHORT_RUN = 200  # Up to this many steps are all shown, however many rows there are.
+LONGEST_SUMMARY = 130
 AFTERWARDS = Grown | Listed | Followed | Classified | Blended
 
 
@@ -82,6 +83,8 @@ class GrowthReplay(Replay):
         self.curves: dict[str, Backdrop] = {}
         self.header = self.headings()
         self.problem = self.narrator.problem(len(self.rows))
+        if self.query and Cells.suit(data) and not np.isnan(point := list(self.query.values())).any():
+            self.handles = {"query": np.array([point])}
 
     def adjusted(self, rules: grow.Rules) -> grow.Rules:
         return rules
@@ -96,8 +99,12 @@ class GrowthReplay(Replay):
 
     @cached_property
     def cells(self) -> Cells | None:
-        asking = self.query and not np.isnan(list(self.query.values())).any()
-        return Cells(self.data, self.tree.root, self.query if asking else None) if Cells.suit(self.data) else None
+        return Cells(self.data, self.tree.root, self.query if self.handles else None) if Cells.suit(self.data) else None
+
+    def plotted(self) -> list[Column]:
+        """The features along the plot on which rows are edited."""
+        axes = self.cells.axes if self.cells else self.data.features
+        return [self.data.roles.features[self.data.features.index(feature)] for feature in axes]
 
     def frame(self, step: Step) -> Frame:
         return replace(self.narrator.frame(step), columns=self.columns(step))
@@ -120,8 +127,10 @@ class GrowthReplay(Replay):
         states: dict[int, State] = {passed.id: "focus" for passed in lit}
         decided = self.decided(step, hide)
         graph = self.tree.graph(Say("grow_tree"), node, states, undecided=lambda other: other.id >= decided)
+        if isinstance(step, Split) and step.chosen.known != 1 and not hide:  # The rows with gaps have yet to join.
+            return with_trial(self.picture(step, hide=True), node, step.chosen, [], Say("grow_known_only"))
         trial = self.trial(step, hide)
-        return with_trial(graph, node, trial) if trial else graph
+        return with_trial(graph, node, trial, self.data.features, Say("grow_trying")) if trial else graph
 
     @staticmethod
     def trial(step: Step, hide: bool) -> Score | None:
@@ -137,7 +146,7 @@ class GrowthReplay(Replay):
         focus = (
             None if isinstance(step, Grown) else step.child if isinstance(step, Followed) and not hide else step.node
         )
-        return self.cells.plot(lambda node: node.id < decided, focus, trial, isinstance(step, Followed | Classified))
+        return self.cells.plot(lambda node: node.id < decided, focus, trial)
 
     def beside(self, step: Step, hide: bool) -> list[Panel]:
         data, node, measure = self.data, step.node, self.measure
@@ -288,4 +297,5 @@ class GrowthReplay(Replay):
         values = tuple(tables.shown_value(score, self.measure) for score in opening.scores) if opening else ()
         first = {"ratios" if self.ratios else "gains" if self.measure is ENTROPY else "cuts": values} if values else {}
         readable = {name: tables.readable(self.data, value) for name, value in common.items()}
-        return Outcome("done", self.tree.facts() | common | chances, first | {"tree": self.tree.summary()} | readable)
+        answer = first | {"tree": self.tree.summary(letters=LONGEST_SUMMARY)} | readable
+        return Outcome("done", self.tree.facts() | common | chances, answer)

@@ -31,7 +31,8 @@ class Staircase:
         asked = NOTHING if query is None else [(query, float(root.mean))]
         self.box = Box.around(np.vstack([self.xy[root.rows], asked]), margin=0.08)
         dots = Dots("rows", self.xy[thinned(root.rows, MOST_DOTS)], "muted", size=dot_size(data) - 1)
-        self.backdrop = Backdrop("fit", self.box, (coordinate(data.features[0].name), data.roles.label.name), [dots])
+        axes = coordinate(data.features[0].name), data.roles.label.name
+        self.backdrop = Backdrop("fit", self.box, axes, [dots], editable=True)
         self.spans = {root.id: (self.box.left, self.box.right)}
         for node in root.walk():
             if node.test and (cut := node.test.threshold) is not None:
