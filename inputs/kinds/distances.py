@@ -1,6 +1,7 @@
 """Points, or the distances between them: a whole matrix or one triangle, with or without names."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import product
 
@@ -9,7 +10,7 @@ import numpy as np
 from algorithms.arithmetic import Matrix, ties
 from inputs import limits
 from inputs.errors import InputError, Note
-from inputs.files import Grid
+from inputs.files import Grid, read_file, read_text
 from inputs.kinds.kind import Data, Kind
 from inputs.kinds.points import POINTS, PointReading, Points, read_points
 from inputs.numbers import is_number
@@ -169,6 +170,17 @@ def read_distances(sheet: Sheet, n: int, cells: Cells, decimal: str) -> Distance
     return Distances(whole, small, names, np.maximum(D, D.T))
 
 
+@contextmanager
+def width_explained() -> Iterator[None]:
+    """A matrix of too many samples is refused by the reader of files, which knows only of columns."""
+    try:
+        yield
+    except InputError as error:
+        if error.key != "too_many_columns":
+            raise
+        raise InputError("too_many_distances", limit=limits.COLUMNS) from None
+
+
 def read_either(grid: Grid, reading: DistanceReading) -> Points | Distances:
     insisted = reading.rows_are == "distances"
     if reading.rows_are == "points" or not any(map(any, grid)):
@@ -177,10 +189,18 @@ def read_either(grid: Grid, reading: DistanceReading) -> Points | Distances:
     if sheet.rows and len(sheet.rows) <= limits.COLUMNS + 2 and (found := placed(sheet)):
         n, cells = found[0], without_padding(*found)
         if insisted or looks_like_distances(sheet, n, cells):
+            limits.check("distances", n, limits.COLUMNS)
             return read_distances(sheet, n, cells, reading.decimal)
     if insisted:
         raise InputError("not_square", rows=len(sheet.rows), columns=max(map(len, sheet.rows), default=0))
     return read_points(grid, reading)
 
 
-POINTS_OR_DISTANCES: Kind[Points | Distances] = Kind("points-or-distances", DistanceReading, read_either, POINTS.shapes)
+POINTS_OR_DISTANCES: Kind[Points | Distances] = Kind(
+    "points-or-distances",
+    DistanceReading,
+    read_either,
+    POINTS.shapes,
+    from_file=width_explained()(read_file),
+    from_text=width_explained()(read_text),
+)

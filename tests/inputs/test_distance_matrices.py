@@ -10,6 +10,7 @@ from inputs.files import grid_of, read_text
 from inputs.kinds.distances import DistanceReading, Distances, read_either
 from inputs.kinds.points import Points
 from inputs.settings import settle
+from tests.support import run
 
 D = [[0, 7, 2, 9], [7, 0, 5, 4], [2, 5, 0, 8], [9, 4, 8, 0]]
 
@@ -81,3 +82,16 @@ def test_mistakes_are_named(text, key):
     with pytest.raises(InputError) as raised:
         read(text)
     assert raised.value.key == key
+
+
+@pytest.mark.parametrize("size", [101, 150])
+def test_a_matrix_of_too_many_samples_is_told_so(size):
+    text = "\n".join(",".join(str(abs(i - j)) for j in range(size)) for i in range(size))
+    with pytest.raises(InputError, match="too_many_distances"):
+        run("agglomerative", text)
+
+
+def test_the_largest_matrix_may_have_names():
+    names = [f"s{i}" for i in range(100)]
+    rows = [["", *names], *([name, *(abs(i - j) for j in range(100))] for i, name in enumerate(names))]
+    assert run("divisive", rows).data.names == names

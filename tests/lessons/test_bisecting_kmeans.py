@@ -8,7 +8,7 @@ from scipy.spatial.distance import cdist
 from sklearn.cluster import KMeans
 
 from algorithms.clustering.bisecting import Kept, Opened, Started, Tried
-from tests.support import floats, fractions, result, run, said, status, steps
+from tests.support import floats, fractions, result, run, said, status, steps, windows
 
 
 def test_five_points():
@@ -72,3 +72,9 @@ def test_agrees_with_scikit_learns_two_means(rows, k):
     assert [list(cluster - 1) for cluster in ours["clusters"]] == [*map(list, clusters)]
     assert floats(ours["centres"]) == pytest.approx(np.array([X[members].mean(axis=0) for members in clusters]))
     assert float(ours["kmeans_sse"]) == pytest.approx(KMeans(k, init=X[:k], n_init=1, tol=0).fit(X).inertia_)
+
+
+def test_the_plain_run_may_leave_a_cluster_empty():
+    played = run("bisecting-kmeans", "x\n0\n0\n0\n5\n9", k=3)
+    assert result(played)["sse"] == 0
+    assert windows(played)[0]["steps"] == len(played.replay.trace.steps)

@@ -56,7 +56,7 @@ def test_equal_points_end_with_an_empty_cluster():
 def test_a_centre_without_points_stays_where_it_is():
     played = run("kmeans", centres="0,0; 50,50")
     assert list(result(played)["centres"].ravel()) == fractions("11/5 4/5 50 50")
-    assert "no points" in said(played, 7)
+    assert "empty cluster" in said(played, 7)
 
 
 def test_rounding_does_not_decide_a_tie():

@@ -28,7 +28,7 @@ from inputs.settings import Amount, Choice, setting
 from tracers.clustering import hierarchical
 from tracers.clustering.dendrogram import group
 from tracers.clustering.hierarchical import LISTED, MOST_ROWS, HierarchicalReplay, distance_matrix, milestones, thinned
-from tracers.kit.frame import Cell, Frame, Plot, Row, Table, excerpt
+from tracers.kit.frame import Cell, Columns, Frame, Plot, Row, Table, excerpt
 from tracers.kit.geometry import NOTHING
 from tracers.kit.lesson import Fresh, Lesson, Outcome
 from tracers.kit.marks import Dots, Mark, Stroke
@@ -59,6 +59,7 @@ class AgglomerativeReplay(HierarchicalReplay):
         n, self.linkage = self.n, settings.linkage
         self.has_threshold = settings.threshold is not None
         self.on_squares = self.linkage in ON_SQUARES
+        self.by_one_pair = data.hand_sized and self.linkage in ("single", "complete")
         self.has_centres = bool(self.plane) and settings.metric in ("euclidean", "mahalanobis")
         watched = range(n) if data.hand_sized else {2, *(n - left for left in milestones(n - 1, 5))}
         given, measured = self.measure()
@@ -111,22 +112,25 @@ class AgglomerativeReplay(HierarchicalReplay):
         """The plane after that many merges. Between two outlined clusters runs the line that the linkage measures."""
         if self.plane is None:
             return None
-        clusters = [cluster for cluster in self.tree.top(self.n - merges) if cluster >= self.n]
         members = [*map(self.tree.members, outlined)]
         centres = [self.plane.xy[rows].mean(axis=0) for rows in members] if self.on_squares else []
+        measured = len(members) == 2 and (self.on_squares or self.by_one_pair)
         more: list[Mark] = [
-            Stroke("gap", centres if len(centres) == 2 else self.deciding(members), "focus", 2.5),
+            Stroke("gap", self.segment(*members) if measured else NOTHING, "focus", 2.5),
             Dots("centres", centres, "ink", "centre", 11),
         ]
-        return self.picture(clusters, members, more)
+        return self.picture(self.merged(merges), members, more)
 
-    def deciding(self, members: list[Vector]) -> Matrix:
-        """The two points whose distance is the clusters' distance, where it is one pair's."""
-        if not (self.plane and self.data.hand_sized and len(members) == 2 and self.linkage in ("single", "complete")):
-            return NOTHING
-        across = self.measured.D[np.ix_(*members)].astype(float)
+    def merged(self, merges: int) -> list[int]:
+        """The clusters of several samples that stand after that many merges."""
+        return [cluster for cluster in self.tree.top(self.n - merges) if cluster >= self.n]
+
+    def segment(self, first: Vector, second: Vector) -> Matrix:
+        if not self.by_one_pair:
+            return super().segment(first, second)
+        across = self.measured.D[np.ix_(first, second)].astype(float)
         i, j = divmod(int(across.argmin() if self.linkage == "single" else across.argmax()), across.shape[1])
-        return self.plane.xy[[members[0][i], members[1][j]]]
+        return self.ground.xy[[first[i], second[j]]]
 
     def table(self, step: Found, lit: bool = True, rows: bool = False) -> Table:
         p, q = map(step.clusters.index, step.pair)
@@ -231,9 +235,9 @@ class AgglomerativeReplay(HierarchicalReplay):
         match step:
             case Found():
                 right = [(step.clusters.index(p), step.clusters.index(q)) for p, q in (step.pair, *step.tied)]
-                columns = self.arranged(self.scene(step.round - 1), None, self.table(step, False))
-                heads = [*map(group, step.clusters)]
-                return self.pick_pair(Say("ask_pair"), heads, step.D, right, Say("slip_farthest"), columns)
+                panels = self.posed(self.scene(step.round - 1), self.merged(step.round - 1)), self.table(step, False)
+                rows = [(group(cluster), self.tree.members(cluster)) for cluster in step.clusters]
+                return self.pick_pair(Say("ask_pair"), rows, step.D, right, Say("slip_farthest"), panels)
             case Updated():
                 asked = slice(ASKED_DISTANCES)
                 both = np.array([step.to_first[asked], step.to_second[asked]]).astype(float)
@@ -246,14 +250,15 @@ class AgglomerativeReplay(HierarchicalReplay):
                 ask = Say(
                     "ask_distances", new=group(step.new), linkage=Say(self.linkage), rule=Say(f"rule_{self.linkage}")
                 )
-                columns = self.arranged(self.scene(step.round, (step.new,)), None, self.working(step, hide=True))
-                return Fill(ask, blanks, slips, columns=columns)
+                picture = self.scene(step.round, (step.new,)) or self.dendrogram.growing(range(step.new + 1))
+                return Fill(ask, blanks, slips, columns=[[picture], [self.working(step, hide=True)]])
             case Cut():
                 return self.cut_question(step)
             case Tested() if self.data.hand_sized and 2 < len(step.members) <= 6:
                 measures = [(Say("diameter"), step.measures[0]), (Say("mean_distance"), step.measures[3])]
                 with_zeros = step.measures[3] * (len(step.members) - 1) / len(step.members)
-                columns = self.arranged(self.picture(self.cut.clusters), None, self.original(step.members))
+                picture = self.posed(self.picture(self.cut.clusters), self.cut.clusters)
+                columns: Columns = [[picture], [self.original(step.members)]]
                 ask = Say("ask_measures", G=group(step.cluster))
                 return Fill(ask, measures, [(Say("slip_diagonal"), [None, with_zeros])], columns=columns)
         return None

@@ -15,14 +15,13 @@ from inputs import drafts, limits
 from inputs.kinds.points import POINTS, Points
 from inputs.settings import Whole, setting
 from tracers.clustering.dendrogram import group
-from tracers.clustering.hulls import coloured, outlines, sampling
+from tracers.clustering.hulls import coloured, outlines, sampling, with_headroom
 from tracers.clustering.kmeans import centre
 from tracers.kit.folding import unfolded
 from tracers.kit.frame import Cell, Columns, Edge, Frame, Graph, Plot, Row, Table, Vertex, excerpt
 from tracers.kit.lesson import Fresh, Lesson, Outcome, Replay
 from tracers.kit.marks import Dots
 from tracers.kit.phrases import Lit, Say, Value, joined, squared_distance, total
-from tracers.kit.plane import Plane
 from tracers.kit.questions import Fill, Option, Pick, Question
 from tracers.kit.recording import in_time, record
 
@@ -53,7 +52,7 @@ class BisectingReplay(Replay):
     def __init__(self, data: Points, settings: Settings) -> None:
         self.data, self.k = data, settings.k or min(3, len(data.X))
         data.check_count(self.k, "k")
-        self.plane = Plane(data)
+        self.plane = with_headroom(data)
         self.backdrop = self.plane.backdrop()
         self.kept: list[Kept] = []
         self.trace = record(self.steps(), data.hand_sized, len(data.X) // 10 + 1, Kept, Finished | Compared)
@@ -170,7 +169,7 @@ class BisectingReplay(Replay):
         sites = plane.project([cluster.centre for cluster in clusters] if trial is None else trial)
         labels = [*map(group if trial is None else centre, range(len(sites)))]
         marks = [
-            *coloured(plane, enumerate(cluster.members for cluster in clusters)),
+            *coloured(plane, enumerate(cluster.members for cluster in clusters), self.k),
             outlines(plane, "halves", halves),
             Dots("centres", sites, "ink", "centre", 13, labels, name=Say("centre")),
         ]

@@ -19,9 +19,9 @@ def group(cluster: int) -> Symbol:
 
 
 class Dendrogram:
-    def __init__(self, tree: Hierarchy, names: Sequence[Value], axis: Say) -> None:
-        """`names` label the samples. A large tree has none."""
-        self.tree, self.n = tree, len(tree.order)
+    def __init__(self, tree: Hierarchy, names: Sequence[Value], axis: Say, height: float | None) -> None:
+        """`names` label the samples. A large tree has none. A `height` that the learner chose is always drawn."""
+        self.tree, self.n, self.height = tree, len(tree.order), height
         self.x = {cluster: float(start) for cluster, start in tree.start.items()}
         for whole, (a, b), _ in tree.joins:
             self.x[whole] = (self.x[a] + self.x[b]) / 2
@@ -32,25 +32,28 @@ class Dendrogram:
             self.tone[larger], self.tone[smaller] = self.tone[whole], count
         self.top = max(float(join.height) for join in tree.joins) or 1
         self.redrawn = sorted(tree.joins, key=lambda join: -tree.size[join.whole])[:REDRAWN_JOINS]
-        ground = self.labels(names) if names else Stroke("whole", self.brackets(tree.joins), "muted", 0.5)
+        self.names = [names[sample] for sample in tree.order] if names else []
+        ground = [] if names else [Stroke("whole", self.brackets(tree.joins), "muted", 0.5)]
         depth = 0.08 if not names else 0.19 if self.fit(names) else 0.26
         margin = 0.5 + self.n / 50
         self.box = Box(-margin, self.n - 1 + margin, -self.top * depth, 1.22 * self.top)
-        self.backdrop = Backdrop("dendrogram", self.box, ("", axis), [ground])
+        self.backdrop = Backdrop("dendrogram", self.box, ("", axis), ground, level="height")
 
     def fit(self, names: Sequence[Value]) -> bool:
         """Whether the names fit side by side."""
         longest = max(len(name if isinstance(name, str) else f"x{name.subscript}") for name in names)
         return longest * self.n <= LABEL_CHARACTERS
 
-    def labels(self, names: Sequence[Value]) -> Dots:
+    def labels(self, id: str, places: Iterable[int]) -> Dots:
         """Names that would touch go in two rows, and are cut short if they still would."""
-        ordered = [names[sample] for sample in self.tree.order]
-        level = self.fit(names)
+        names = {place: self.names[place] for place in sorted(places) if self.names}
+        level = bool(names) and self.fit(self.names)
         room = max(2 * LABEL_CHARACTERS // self.n, 3)
-        short = [f"{name[: room - 1]}…" if isinstance(name, str) and len(name) > room else name for name in ordered]
-        places = [(place, -self.top * (0.1 if level else 0.08 + 0.11 * (place % 2))) for place in range(self.n)]
-        return Dots("samples", places, "ink", "none", labels=short, hover=ordered)
+        short = [
+            f"{name[: room - 1]}…" if isinstance(name, str) and len(name) > room else name for name in names.values()
+        ]
+        xy = [(place, -self.top * (0.1 if level else 0.08 + 0.11 * (place % 2))) for place in names]
+        return Dots(id, xy, "ink", "none", labels=short)
 
     def foot(self, cluster: int) -> tuple[float, float]:
         return self.x[cluster], float(self.tree.height[cluster])
@@ -65,23 +68,35 @@ class Dendrogram:
         named = [c for c in dict.fromkeys(clusters) if self.tree.size[c] > 1 and len(self.tree.joins) <= NAMED_JOINS]
         return Dots("numbers", [*map(self.foot, named)], "ink", size=4, labels=[*map(group, named)])
 
-    def plot(self, marks: Sequence[Mark]) -> Plot:
-        return Plot(Say("hierarchy_dendrogram"), self.backdrop, marks)
+    def knife(self, level: float | None) -> Stroke:
+        ends = [] if level is None else [(x, min(level, 1.15 * self.top)) for x in (self.box.left, self.box.right)]
+        return Stroke("cut", ends, "bad", 1.6, True)
+
+    def plot(self, marks: Sequence[Mark], clusters: Iterable[int]) -> Plot:
+        """The order of the samples tells how they join, so practice names only those among these `clusters`."""
+        reached = {self.tree.start[cluster] for cluster in clusters if self.tree.size[cluster] == 1}
+        later = self.labels("later", set(range(len(self.names))) - reached)
+        return Plot(
+            Say("hierarchy_dendrogram"), self.backdrop, [*marks, self.labels("samples", reached)], None, [later]
+        )
 
     def growing(self, made: Container[int], newest: Join | None = None, ringed: Sequence[int] = ()) -> Plot:
         """`made` holds the clusters whose joins are known so far."""
         joins = [join for join in self.redrawn if join.whole in made]
+        known = [*ringed, *(cluster for join in joins for cluster in (join.whole, *join.parts))]
         return self.plot(
             [
                 Stroke("made", self.brackets(joins), "ink", 1.6),
                 Stroke("newest", self.brackets([newest] if newest else []), "focus", 3.5),
-                self.numbers([*ringed, *(cluster for join in joins for cluster in (join.whole, *join.parts))]),
+                self.knife(self.height),
+                self.numbers(known),
                 Dots("ringed", [*map(self.foot, ringed)], "focus", "ring", 13),
-            ]
+            ],
+            known,
         )
 
     def cut(self, cut: Cut, level: float, ringed: Iterable[int] = ()) -> Plot:
-        tree, level = self.tree, min(level, 1.15 * self.top)
+        tree = self.tree
         marks: list[Mark] = [
             Stroke("made", self.brackets(join for join in self.redrawn if join.whole not in cut.kept), "ink", 1.6)
         ]
@@ -94,12 +109,12 @@ class Dendrogram:
                 Stroke(f"kept-{colour}", self.brackets(inside), colour, 2),
                 Stroke(f"bar-{colour}", bars, colour, 4),
             ]
-        line = [(self.box.left, level), (self.box.right, level)]
         return self.plot(
             [
                 *marks,
-                Stroke("cut", line, "bad", 1.6, True),
+                self.knife(level),
                 self.numbers(join.whole for join in tree.joins),
                 Dots("ringed", [*map(self.foot, ringed)], "focus", "ring", 13),
-            ]
+            ],
+            tree.size,
         )

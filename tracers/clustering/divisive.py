@@ -22,7 +22,7 @@ from tracers.kit.frame import Cell, Columns, Frame, Plot, Row, Table, excerpt
 from tracers.kit.lesson import Fresh, Lesson, Outcome
 from tracers.kit.marks import Mark, Stroke
 from tracers.kit.phrases import Lit, Say, Tex, Value, joined, total
-from tracers.kit.questions import Fill, Option, Pick, Question, either_or
+from tracers.kit.questions import Fill, Option, Pick, Question
 from tracers.kit.recording import in_time
 
 NARRATED_MOVES = 2  # Into a large cluster's splinter group.
@@ -131,8 +131,14 @@ class DivisiveReplay(HierarchicalReplay):
         return self.arranged(self.scene(round, ringed, outlined), dendrogram, self.original(), table)
 
     def asking(self, round: int, ringed: Sequence[int] = (), outlined: Iterable[Vector] | None = None) -> Columns:
-        members = self.tree.members(self.splits[round - 1].cluster)
-        return self.arranged(self.scene(round, ringed, outlined), None, self.original(members))
+        picture, table = self.question_panels(round, ringed, outlined)
+        return [[picture], [table]]
+
+    def question_panels(
+        self, round: int, ringed: Sequence[int] = (), outlined: Iterable[Vector] | None = None
+    ) -> tuple[Plot, Table]:
+        picture = self.posed(self.scene(round, ringed, outlined), self.tree.top(round), ringed)
+        return picture, self.original(self.tree.members(self.splits[round - 1].cluster))
 
     def diameters(self, step: Chosen, asking: bool = False) -> Table:
         rows = [
@@ -224,7 +230,7 @@ class DivisiveReplay(HierarchicalReplay):
 
     def pick_sample(self, ask: Say, samples: Vector, right: Sequence[int], columns: Columns, nobody: bool) -> Pick:
         """With `nobody`, that is the last option, and the right one if no sample is."""
-        options = [Option(self.name(i), self.plane.xy[i] if self.plane else None) for i in samples]
+        options = [Option(self.name(i), self.ground.xy[i]) for i in samples]
         places = [samples.tolist().index(sample) for sample in right] or [len(options)]
         return Pick(ask, [*options, *[Option(Say("nobody"))] * nobody], places, columns)
 
@@ -236,21 +242,19 @@ class DivisiveReplay(HierarchicalReplay):
                 options = [Option(group(c), slip=Say("slip_size") if c == largest else None) for c in step.clusters]
                 right = [step.clusters.index(c) for c in step.widest if c in step.clusters]
                 tables = [self.original(), self.diameters(step, asking=True)]
-                return Pick(
-                    Say("ask_cluster"), options, right, self.arranged(self.scene(step.round, (), ()), None, *tables)
-                )
+                picture = self.posed(self.scene(step.round, (), ()), self.tree.top(step.round))
+                return Pick(Say("ask_cluster"), options, right, [[picture], tables])
             case Poles() if small and step.diameter != 0:
                 members = self.tree.members(step.cluster).tolist()
-                D, heads = self.measured.D[np.ix_(members, members)], [*map(self.name, members)]
+                D, rows = self.measured.D[np.ix_(members, members)], [(self.name(i), np.array([i])) for i in members]
                 pairs = [(members.index(a), members.index(b)) for a, b in step.pairs]
                 ask = Say("ask_poles", G=group(step.cluster))
-                return self.pick_pair(ask, heads, D, pairs, Say("slip_closest"), self.asking(step.round))
+                return self.pick_pair(ask, rows, D, pairs, Say("slip_closest"), self.question_panels(step.round))
             case Sided() if small:
                 for sample, side in zip(step.members[::-1], step.sides[::-1], strict=True):
                     if sample not in step.poles and sample not in step.tied:
-                        a, b = map(self.name, step.poles)
-                        pick = either_or(Say("ask_side", x=self.name(sample)), a, b, not side)
-                        return Pick(pick.ask, pick.options, pick.right, self.asking(step.round, step.poles))
+                        ask, columns = Say("ask_side", x=self.name(sample)), self.asking(step.round, step.poles)
+                        return self.pick_sample(ask, np.array(step.poles), [step.poles[side]], columns, False)
             case Seceded() if small and len(step.members) > 2:
                 return self.pick_sample(Say("ask_leaver"), step.members, step.leaving, self.asking(step.round), False)
             case Weighed() if small and len(step.splinter) == 1:

@@ -1,7 +1,7 @@
 """What the two hierarchical lessons share. Its words are in assets/words/common/hierarchy.toml."""
 
 from collections.abc import Container, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import combinations
 from random import Random
@@ -18,13 +18,13 @@ from inputs.errors import InputError
 from inputs.kinds.distances import Distances
 from inputs.kinds.points import Points
 from inputs.settings import Amount, Choice, Whole, setting
+from tracers.clustering.choosing import Ring, handles, offered
 from tracers.clustering.dendrogram import Dendrogram, group
-from tracers.clustering.hulls import coloured, outlines, sampling
-from tracers.kit.frame import Cell, Columns, Frame, Panel, Plot, Row, Table, excerpt
+from tracers.clustering.hulls import coloured, outlines, sampling, with_headroom
+from tracers.kit.frame import Cell, Columns, Frame, Plot, Row, Table, excerpt
 from tracers.kit.lesson import Replay
 from tracers.kit.marks import Mark
 from tracers.kit.phrases import Factor, Lit, Say, Symbol, Tex, Value, joined, squared_distance, total
-from tracers.kit.plane import Plane
 from tracers.kit.questions import Fill, Option, Pick
 from tracers.kit.recording import Trace
 
@@ -61,7 +61,7 @@ class HierarchicalReplay(Replay):
         if settings.height is None and (settings.k or 0) > self.n:
             raise InputError("more_than_rows", name="k", given=settings.k, rows=self.n)
         self.shown = self.n if data.hand_sized else LARGE_MATRIX
-        self.plane = Plane(data) if isinstance(data, Points) else None
+        self.plane = with_headroom(data) if isinstance(data, Points) else None
         self.backdrop = self.plane.backdrop() if self.plane else None
 
     def measure(self) -> tuple[Dissimilarity, Measured]:
@@ -78,8 +78,9 @@ class HierarchicalReplay(Replay):
 
     def grow(self, tree: Hierarchy, axis: Say) -> Cut:
         names = [*map(self.name, range(self.n))] if self.data.hand_sized else []
-        self.tree, self.dendrogram = tree, Dendrogram(tree, names, axis)
         height = self.settings.height
+        self.tree, self.dendrogram = tree, Dendrogram(tree, names, axis, None if height is None else float(height))
+        self.ground = self.plane or Ring(names, self.n)  # Where samples stand while a question is asked.
         self.cut = cut = tree.cut_into(self.settings.k or 2) if height is None else tree.cut_at(height)
         halfway = (float(cut.below) + float(1.2 * self.dendrogram.top if cut.above is None else cut.above)) / 2
         self.level = halfway if height is None else float(height)
@@ -121,12 +122,20 @@ class HierarchicalReplay(Replay):
             sampling(self.plane),
         )
 
-    def arranged(self, picture: Plot | None, dendrogram: Plot | None, *tables: Table) -> Columns:
-        """Beside points there is room for the last table only. A question leaves out the dendrogram."""
-        panels: list[Panel] = [dendrogram] if dendrogram else []
+    def arranged(self, picture: Plot | None, dendrogram: Plot, *tables: Table) -> Columns:
+        """Beside points there is room for the last table only."""
+        return [[picture], [dendrogram, tables[-1]]] if picture else [[dendrogram], tables]
+
+    def posed(self, picture: Plot | None, clusters: Iterable[int], ringed: Sequence[int] = ()) -> Plot:
+        """A question's picture. The dendrogram would give the answer away, so a matrix's samples stand in a ring."""
         if picture:
-            return [[picture], [*panels, *tables[-2 + len(panels) :]]]
-        return [panels or [self.dendrogram.growing(())], tables]
+            return picture
+        assert isinstance(self.ground, Ring)
+        return self.ground.plot(((self.dendrogram.tone[c], self.tree.members(c)) for c in clusters), ringed)
+
+    def segment(self, first: Vector, second: Vector) -> Matrix:
+        """The line that stands for the distance between two groups of samples."""
+        return np.array([self.ground.xy[samples].mean(axis=0) for samples in (first, second)])
 
     def matrix(
         self,
@@ -207,17 +216,34 @@ class HierarchicalReplay(Replay):
         return Fill(Say("hierarchy_ask_count", height=height), [(Tex("k"), len(step.clusters))], slips)
 
     def pick_pair(
-        self, ask: Say, heads: Sequence[Value], D: Matrix, right: Sequence[tuple[int, int]], slip: Say, columns: Columns
+        self,
+        ask: Say,
+        rows: Sequence[tuple[Value, Vector]],
+        D: Matrix,
+        right: Sequence[tuple[int, int]],
+        slip: Say,
+        panels: tuple[Plot, Table],
     ) -> Pick | None:
-        """Offers the `right` pairs of rows, those most like them, and the opposite extreme, which is the `slip`."""
+        """Offers the `right` pairs of rows, those most like them, and the opposite extreme, which is the `slip`.
+
+        Each row of D is a name and its samples.
+        """
         best = float(D[right[0]])
         wrong = [pair for pair in combinations(range(len(D)), 2) if pair not in right]
         wrong.sort(key=lambda pair: abs(float(D[pair]) - best))
         if not wrong or len(right) >= OFFERED_PAIRS:
             return None
         pairs = sorted({*right, *wrong[: OFFERED_PAIRS - 1 - len(right)], wrong[-1]})
-        options = [Option([heads[i], heads[j]], slip=slip if (i, j) == wrong[-1] else None) for i, j in pairs]
-        return Pick(ask, options, [*map(pairs.index, right)], columns)
+        (picture, table), places = panels, [None] * len(pairs)
+        if self.data.hand_sized:  # In a crowd, the closest pairs are too close to be told apart.
+            segments = [self.segment(rows[i][1], rows[j][1]) for i, j in pairs]
+            places = list(spots := handles(segments, self.ground.box, self.ground.xy))
+            picture = replace(picture, marks=[*picture.marks, *offered(segments, spots)])
+        options = [
+            Option([rows[i][0], rows[j][0]], place, slip=slip if (i, j) == wrong[-1] else None)
+            for (i, j), place in zip(pairs, places, strict=True)
+        ]
+        return Pick(ask, options, [*map(pairs.index, right)], [[picture], [table]])
 
     def flat(self) -> list[Value]:
         clusters = self.cut.clusters

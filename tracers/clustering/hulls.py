@@ -6,6 +6,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from algorithms.arithmetic import Matrix, Vector
+from inputs.kinds.points import Points
 from tracers.kit.geometry import apart
 from tracers.kit.marks import Area, Dots, Mark, Role, Stroke
 from tracers.kit.phrases import Say
@@ -14,6 +15,12 @@ from tracers.kit.plane import Plane
 COLOURS, COLOURED_POINTS, MOST_HULLS = 8, 600, 24
 ANGLES = np.linspace(0, math.tau, 33)
 DIRECTIONS = np.column_stack([np.cos(ANGLES), np.sin(ANGLES)])
+
+
+def with_headroom(data: Points) -> Plane:
+    """Leaves room above the highest point for its outline and its name, even in a small panel."""
+    X = data.X.astype(float)
+    return Plane(data, X.max(axis=0) + 0.1 * np.ptp(X, axis=0) * data.hand_sized)
 
 
 def hull(plane: Plane, rows: Vector, margin: float = 0.035) -> Matrix:
@@ -38,14 +45,17 @@ def sampling(plane: Plane) -> Say | None:
     return Say("hierarchy_sampled", every=stride(plane)) if stride(plane) > 1 else None
 
 
-def coloured(plane: Plane, clusters: Iterable[tuple[int, Vector]]) -> list[Mark]:
-    """Each cluster is its colour and its rows. Of many, the largest get a hull; of many points, some are coloured."""
-    ranked = sorted(clusters, key=lambda cluster: -len(cluster[1]))
+def coloured(plane: Plane, clusters: Iterable[tuple[int, Vector]], colours: int = 0) -> list[Mark]:
+    """Each cluster is its colour and its rows. Of many, the largest get a hull; of many points, some are coloured.
+
+    So many `colours` get a mark even while unused, since marks are stacked in the order in which they first appear.
+    """
+    ranked = sorted((cluster for cluster in clusters if len(cluster[1])), key=lambda cluster: -len(cluster[1]))
     tones, every = np.full(len(plane.xy), -1), stride(plane)
     for tone, rows in ranked:
         tones[rows] = tone % COLOURS
     marks: list[Mark] = []
-    for colour in np.unique(tones[tones >= 0]).tolist():
+    for colour in sorted({*np.unique(tones[tones >= 0]).tolist(), *range(min(colours, COLOURS))}):
         hulls = apart(hull(plane, rows) for tone, rows in ranked[:MOST_HULLS] if tone % COLOURS == colour)
         points = plane.xy[::every][tones[::every] == colour]
         marks += [

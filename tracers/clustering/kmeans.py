@@ -26,6 +26,7 @@ from inputs import drafts, limits
 from inputs.errors import InputError
 from inputs.kinds.points import POINTS, Points
 from inputs.settings import Choice, Whole, setting, vectors, words
+from tracers.clustering.dendrogram import group
 from tracers.kit.frame import Backdrop, Cell, Frame, Panel, Plot, Row, Table, excerpt, nearby
 from tracers.kit.geometry import NOTHING, Box, apart, nearest_region
 from tracers.kit.lesson import Fresh, Lesson, Outcome, Replay
@@ -49,10 +50,6 @@ class Settings:
 
 def centre(cluster: int) -> Symbol:
     return Symbol("m", cluster + 1)
-
-
-def group(cluster: int) -> Symbol:
-    return Symbol("G", cluster + 1)
 
 
 class KmeansReplay(Replay):
@@ -207,7 +204,7 @@ class KmeansReplay(Replay):
                 True,
             ),
         ]
-        for j in range(len(sites)):
+        for j in range(self.k):  # Even before all centres are drawn, so that these marks lie under them.
             coloured = NOTHING if labels is None else plane.xy[::every][labels[::every] == j]
             marks.append(Dots(f"cluster-{j}", coloured, j, size=plane.dot_size + 2))
         marks += [
@@ -303,18 +300,28 @@ class KmeansReplay(Replay):
         return np.where(np.arange(len(before)) < done, step.labels, before), before
 
     def decision(self, step: Step) -> tuple[Value, Value] | None:
-        if not isinstance(step, Moved):
-            return None
-        return Say("phase_pass", round=step.round), list(step.centres[:4]) + ["…"] * (self.k > 4)
+        match step:
+            case Started():
+                return Say("phase_start"), self.listed(step.centres)
+            case Assigned():
+                return Say("pass_clusters", round=step.round), self.clusters(step.labels)
+            case Moved():
+                return Say("pass_centres", round=step.round), self.listed(step.centres)
+            case Converged():
+                return "SSE", step.sse
+        return None
+
+    def listed(self, centres: Matrix) -> list[Value]:
+        return [*centres[:4], *["…"] * (self.k > 4)]
 
     def line(self, step: Step) -> Row | None:
         match step:
             case Started():
-                return Row([0, Say("phase_start"), list(step.centres[:4]) + ["…"] * (self.k > 4), None])
+                return Row([0, Say("phase_start"), self.listed(step.centres), None])
             case Assigned():
                 return Row([step.round, Say("assign"), self.clusters(step.labels), step.sse])
             case Moved():
-                return Row([step.round, Say("move"), list(step.centres[:4]) + ["…"] * (self.k > 4), step.sse])
+                return Row([step.round, Say("move"), self.listed(step.centres), step.sse])
         return None
 
     def phase(self, step: Step) -> Say:
