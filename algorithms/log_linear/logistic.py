@@ -200,7 +200,7 @@ def concluded(likelihood: Likelihood, steps: Iterable[Weights], won: Matrix, sta
         penalised = bool(likelihood.penalties.any())
         unique = penalised or bool(np.linalg.matrix_rank(X, 1e-7) == X.shape[1])
         with np.errstate(over="ignore"):
-            odds = np.exp(weights[:, :-1])
+            odds = np.exp(weights[:, :-1]).astype(object)  # As plain floats, an infinite one is printed as null.
         errors = standard_errors(likelihood, step.w) if unique and not penalised else None
         yield Fitted(*here, weights, odds, errors, unique)
 

@@ -48,7 +48,11 @@ def test_validation_chooses_the_middle_watermelon_tree():
     assert [7 - step.errors for step in steps(played, Validated)] == [3, 5, 3]
     assert leaves_left(played) == [HOLLOW, f"{SHALLOW}/stem = curled", BENT, "navel = flat"]
     decisions = filter(None, map(played.replay.decision, played.replay.trace.steps))
-    assert [choice.key for _, choice in decisions] == ["pruning_prune"] * 3 + ["pruning_keep"] * 2
+    assert [getattr(choice, "key", choice) for _, choice in decisions] == [
+        *["pruning_cut"] * 3,
+        *["pruning_keep"] * 2,
+        4,
+    ]
 
 
 def test_the_five_methods_disagree_on_one_tree():
@@ -130,3 +134,10 @@ def test_useless_splits_go_at_no_price():
 def test_retracting_needs_an_alpha():
     with pytest.raises(InputError, match="retract_needs_alpha"):
         run("ccp", "ccp-16-cases", method="retract")
+
+
+def test_the_finished_sequence_marks_each_split_with_the_price_that_cuts_it():
+    played = run("ccp", "ccp-16-cases")
+    tree = played.replay.frame_at(len(played.replay.trace.steps) - 1).columns[0][0]
+    prices = {vertex.lines[0]: vertex.lines[-1].slots["alpha"] for vertex in tree.vertices if vertex.lines[-1]}
+    assert prices == dict(zip(("t1", "t2", "t3"), fractions("1/4 1/8 1/8"), strict=True))

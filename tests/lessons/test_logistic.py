@@ -159,3 +159,8 @@ def test_a_fixed_step_on_unscaled_data_does_not_overflow_or_pass_for_an_answer()
 def test_too_many_weights_are_refused():
     with pytest.raises(InputError):
         run("logistic", table(np.random.default_rng(0).normal(size=(40, 20)), np.arange(40) % 10))
+
+
+def test_an_odds_ratio_too_large_for_a_float_still_prints():
+    played = run("logistic", [["x", "y"], *([x / 10_000, y] for x, y in enumerate([0, 1, 0, 1, 1]))])
+    assert result(played)["w"][0] > 710 and all(documents(played))

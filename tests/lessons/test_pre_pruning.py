@@ -40,7 +40,7 @@ def test_the_books_three_decisions():
 def test_the_wrong_validation_rows_are_marked():
     def wrong(index, panel):
         table = run(LESSON).replay.frame_at(index).columns[1][panel]
-        return [cell.value for row in table.rows for cell in row.cells if cell.state == "bad"]
+        return [cell.value for row in table.rows for cell in row.cells[:-1] if cell.state == "bad"]
 
     assert (wrong(4, 1), wrong(4, 0)) == (["9, 11, 12, 13"], ["13", "9"])
 

@@ -70,7 +70,7 @@ class CoordinateDescentReplay(DescentReplay):
         slots = {"name": self.name(j), "forms": Joined(" = ", tuple(forms))}
         if len(step.x) == 1:
             return "slice", [Say("sliced_alone", **slots)]
-        return "slice", [Say("sliced", other=self.name(1 - j), held=step.x[1 - j], **slots)]
+        return "slice", [Say("sliced_held", other=self.name(1 - j), held=step.x[1 - j], **slots)]
 
     def minimising(self, step: Moved, j: int) -> list[Say]:
         old = step.previous

@@ -67,6 +67,7 @@ class WeakestLinkReplay(CostReplay):
     def __init__(self, subject: Subject, settings: Settings) -> None:
         super().__init__(subject, settings.cost)
         self.alpha, self.sequence = settings.alpha, [ccp.member(0, 0 * self.N, self.root, frozenset(), self.C)]
+        self.last_price: dict[Node, Number] = {}  # The α at which each split goes.
         self.by = "unchosen" if settings.alpha is None else "alpha"
         steps = ccp.for_alpha(self.root, self.C, settings.alpha)
         if settings.alpha is None and (subject.held or subject.table):
@@ -85,9 +86,13 @@ class WeakestLinkReplay(CostReplay):
             yield step.node, Say("g_is", g=readable(step.link.g))
         elif isinstance(step, Cut):
             self.sequence.append(step.tree)  # A long run keeps only some of these steps, and the plot needs them all.
+            going = (node for link in step.weakest for node in link.node.walk() if node.children)
+            self.last_price = dict.fromkeys(going, step.tree.alpha) | self.last_price
             yield from ((up, "") for link in step.weakest for up in link.node.path()[:-1])
             yield from ((link.node, Say("g_is", g=readable(link.g))) for link in step.weakest)
-        elif isinstance(step, Listed | Chosen) or (isinstance(step, Validated) and step.tree.k == 0):
+        elif isinstance(step, Listed):
+            yield from ((node, Say("alpha_is", alpha=readable(alpha))) for node, alpha in self.last_price.items())
+        elif isinstance(step, Chosen) or (isinstance(step, Validated) and step.tree.k == 0):
             yield from ((node, "") for node in self.root.walk())  # The last g values belong to smaller trees.
 
     def states(self, step: Step, node: Node) -> dict[int, State]:
@@ -103,7 +108,7 @@ class WeakestLinkReplay(CostReplay):
             return Say("title_links", k=step.k)
         if isinstance(step, Cut | Validated | Chosen):
             return Say("title_member", k=step.tree.k, alpha=step.tree.alpha)
-        return Say("pruning_before")
+        return Say("title_listed" if isinstance(step, Listed) else "pruning_before")
 
     def names_of(self, nodes: list[Node], most: int = 3) -> Value:
         named = [self.tree.name(node, 1) for node in nodes]
@@ -266,9 +271,11 @@ class WeakestLinkReplay(CostReplay):
 
     def decision(self, step: Step) -> tuple[Value, Value] | None:
         """A node's fate in the chosen tree, given where the node is first met."""
-        if not isinstance(step, Linked) or step.k or not isinstance(self.trace.steps[-1], Chosen):
+        if not isinstance(self.trace.steps[-1], Chosen):
             return None
-        return self.name(step), Say("pruning_keep" if step.node.id in self.kept else "pruning_prune")
+        if isinstance(step, Linked) and not step.k:
+            return self.fate(step, step.node.id not in self.kept)
+        return super().decision(step)
 
     def finish(self) -> Outcome:
         end, alphas = self.trace.steps[-1], [tree.alpha for tree in self.sequence]

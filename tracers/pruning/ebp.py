@@ -64,7 +64,7 @@ class Settings(SubjectSettings, Method):
 
 
 class EbpReplay(PruningReplay):
-    room = "00.0 < 00.0"
+    room = "00.0 vs 00.0"
     header = ((Say("node"), 3), (Say("one_leaf"), 1.7), (Say("subtree"), 1.7), (Say("pruning_decision"), 1.6))
 
     def __init__(self, data: Cases | CountTree, settings: Settings) -> None:
@@ -89,7 +89,7 @@ class EbpReplay(PruningReplay):
 
     def scene(self, step: Step) -> tuple[TreeView, Node]:
         if isinstance(step, Finished):
-            return (self.final[0], self.final[0].root) if step.grafts else super().scene(step)
+            return self.final[0], self.final[0].root
         if not step.grafts:
             return self.tree, step.node
         tree = self.view(step.grafts)
@@ -132,6 +132,10 @@ class EbpReplay(PruningReplay):
 
     def choice(self, step: Decided) -> Say:
         return Say("raise") if step.decision == "raise" else super().choice(step)
+
+    def fate(self, step: Decided, prune: bool) -> tuple[Value, Value]:
+        where, fate = super().fate(step, prune)
+        return where, Say("raise") if step.decision == "raise" else fate
 
     def told(self, step: Step) -> Told:
         match step:

@@ -41,8 +41,12 @@ def working(charge: Charge, bound: str, cf: float) -> Say:
 
 
 def tail_plot(charge: Charge, hide: bool) -> Plot:
-    """The errors that n rows would show if the true rate were U. Those up to e are the tail."""
-    n, e, p = charge.n, charge.e, min(max(charge.U, 1e-12), 1 - 1e-12)
+    """The errors that n rows would show if the true rate were U. Those up to e are the tail.
+
+    To `hide` U, it tries a round rate that is clearly higher.
+    """
+    rate = min(math.ceil(10 * charge.U + 1) / 10, 0.99) if hide else charge.U
+    n, e, p = charge.n, charge.e, min(max(rate, 1e-12), 1 - 1e-12)
     reach = 3.5 * math.sqrt(n * p * (1 - p)) + 1
     stride = math.ceil(2 * reach / MOST_BARS)
     below, above = min(e, reach) // stride, min(n - e, n * p - e + reach) // stride
@@ -55,6 +59,5 @@ def tail_plot(charge: Charge, hide: bool) -> Plot:
         Stroke("tail", apart(bars[:count]), "focus", width, name=Say("tail", e=e, area=round(tail(e, n, p), 3))),
         Stroke("rest", apart(bars[count:]), "muted", width),
     ]
-    if hide:
-        return Plot(Say("tail_hidden"), Backdrop("hidden", Box(0, 1, 0, 1), ("", "")), [])
-    return Plot(Say("tail_title", n=n, U=charge.U), Backdrop(f"tail{n}-{e}", box, (Say("errors_seen"), "P")), marks)
+    ground = Backdrop(f"{'guess' if hide else 'tail'}{n}-{e}", box, (Say("errors_seen"), "P"))
+    return Plot(Say("tail_hidden" if hide else "tail_title", n=n, U=rate), ground, marks)

@@ -121,7 +121,7 @@ class MepReplay(PruningReplay):
             case Started():
                 return [self.shares(step.node, False), self.scores(False)]
             case AtLeaf():
-                return [self.shares(step.node, asking), self.shrinkage(step.node, asking)]
+                return [self.shares(step.node, asking), self.scores(False) if asking else self.shrinkage(step.node)]
             case AsSubtree():
                 return [self.backing(step, asking), self.shares(step.node, True)]
             case AsLeaf():
@@ -146,7 +146,7 @@ class MepReplay(PruningReplay):
         mean = Row([Say("mean"), size(step.node), "?" if hide else step.as_subtree], "focus")
         return listing(Say("backing"), [Say("pruning_child"), Tex("n_c"), Tex("E(c)")], rows, len(children), mean)
 
-    def shrinkage(self, node: Node, hide: bool) -> Plot:
+    def shrinkage(self, node: Node) -> Plot:
         """A leaf's static error as m grows."""
         values = [10 ** (power / 6) for power in range(-6, 13)]
         prior = [float(p) for p in self.estimate.prior]
@@ -155,7 +155,7 @@ class MepReplay(PruningReplay):
         if 0.1 <= self.m <= 100:
             marks.append(Dots("now", [math.log10(self.m), float(self.estimate.static_error(node))], "ink"))
         box = Box(-1.1, 2.1, -0.02, 1.05 - 1 / len(prior))
-        return Plot(Say("shrinkage"), Backdrop("shrinkage", box, (Say("log_m"), Say("error"))), [] if hide else marks)
+        return Plot(Say("shrinkage"), Backdrop("shrinkage", box, (Say("log_m"), Say("error"))), marks)
 
     def against_m(self, step: Decided) -> Plot:
         trials = [trial for trial in self.others.trials if trial.m >= 1e-6]

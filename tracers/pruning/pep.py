@@ -47,7 +47,7 @@ class Settings(SubjectSettings, Method):
 
 
 class PepReplay(PruningReplay):
-    room = "00.0 < 00.0"
+    room = "00.0 vs 00.0"
     header = (
         (Say("node"), 2.8),
         (Tex("e'(t)"), 1.3),
@@ -72,7 +72,7 @@ class PepReplay(PruningReplay):
         if isinstance(step, AsSubtree) and step.node is self.root:
             yield from ((leaf, brief(errors(leaf) + HALF)) for leaf in self.counted(self.root.leaves()))
         if isinstance(step, Spread):
-            yield step.node, f"… ? {brief(step.limit)}"
+            yield step.node, f"… vs {brief(step.limit)}"
         yield from super().jottings(step)
 
     def margin(self, se: Value) -> Value:

@@ -15,13 +15,14 @@ from inputs import drafts, limits
 from inputs.kinds.cases import Cases
 from inputs.kinds.counts import TREE, CountTree
 from inputs.settings import Amount, Choice, setting
-from tracers.kit.frame import Cell, Graph, Panel, Row, State, Table, Vertex, excerpt
+from tracers.kit.frame import Cell, Graph, Panel, Row, State, Vertex
 from tracers.kit.lesson import Fresh, Lesson, Outcome
 from tracers.kit.phrases import Lit, Say, Tex, Value, total
 from tracers.kit.questions import Fill, Question, either_or
 from tracers.kit.recording import in_time, record
-from tracers.kit.trees import TreeView, members, tied_classes
-from tracers.pruning.replay import MOST_ROWS, PruningReplay, Told, sign
+from tracers.kit.trees import TreeView, tied_classes
+from tracers.pruning.arrivals import arrivals
+from tracers.pruning.replay import PruningReplay, Told, sign
 from tracers.pruning.subject import Subject, SubjectSettings
 from tracers.trees import questions
 from tracers.trees.growing import criterion_of, rules_for
@@ -203,42 +204,20 @@ class PrePruningReplay(PruningReplay):
     def workings(self, step: Step, asking: bool) -> Sequence[Panel]:
         node = step.node
         if isinstance(step, Finished):
-            return [self.arrivals("final_leaves", self.final[1]), self.scores(finished=True)]
+            return [arrivals(self, Say("final_leaves"), self.final[1]), self.scores(finished=True)]
         if isinstance(step, Started):
-            return [self.arrivals("as_a_leaf", [node])]
+            return [arrivals(self, Say("as_a_leaf"), [node])]
         if isinstance(step, Validated) or (isinstance(step, Decided) and self.rule.name == "validation"):
             divided = isinstance(step, Decided) or step.divided
             return [
-                self.arrivals("as_split", node.children if divided else [], asking and isinstance(step, Validated)),
-                self.arrivals("as_a_leaf", [node], asking and not divided),
+                arrivals(self, Say("as_split"), node.children, "errors" if asking or not divided else ""),
+                arrivals(self, Say("as_a_leaf"), [node], "errors" if asking and not divided else ""),
             ]
         split = step.split
         scores = score_table(split.scores, self.measure, () if asking else split.tied, split.least_gain)
         if isinstance(step, Tried) and asking:
             return [scores]
-        return [scores, self.arrivals("as_split", node.children, training=True)]
-
-    def arrivals(self, title: str, leaves: Sequence[Node], hide: bool = False, training: bool = False) -> Table:
-        """The rows that each leaf gets right and wrong: validation rows, if there are any."""
-        table, held = self.subject.table, None if training else self.held
-        named = self.subject.reached is not None
-
-        def cells(leaf: Node) -> list[Cell]:
-            counts = held[leaf.id] if held else leaf.counts
-            shown: list[Value] = list(counts)
-            if table and self.subject.reached is not None:
-                rows = self.subject.reached[leaf.id] if held else leaf.rows
-                shown = [members(table, rows, k) for k in range(len(counts))]
-            marks: list[State] = ["" if hide else "good" if k == leaf.label else "bad" for k in range(len(counts))]
-            return [
-                Cell(text, mark if count else "dim") for text, mark, count in zip(shown, marks, counts, strict=True)
-            ]
-
-        rows = [Row([self.short(leaf), self.tree.label(leaf.label), *cells(leaf)]) for leaf in leaves[:MOST_ROWS]]
-        header = [Say("leaf"), Say("says"), *(Say("truly", label=name) for name in self.classes)]
-        part = Say("part_validation" if held else "part_training")
-        note = Say("by_name" if named else "by_count", part=part, excerpt=excerpt(len(rows), len(leaves)))
-        return Table(Say(title), header, rows, note)
+        return [scores, arrivals(self, Say("as_split"), node.children, training=True)]
 
     def question(self, step: Step) -> Question | None:
         question: Question | None = None
@@ -276,7 +255,7 @@ class PrePruningReplay(PruningReplay):
         return Row([self.name(step, 1), self.question_of(step.split), self.test(step), verdict])
 
     def decision(self, step: Step) -> tuple[Value, Value] | None:
-        return (self.name(step), self.choice(step)) if isinstance(step, Decided) else None
+        return self.fate(step, step.prune) if isinstance(step, Decided) else super().decision(step)
 
     def phase(self, step: Step) -> Say:
         if isinstance(step, Started | Finished):

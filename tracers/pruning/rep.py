@@ -1,6 +1,6 @@
 """The reduced-error pruning lesson."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import assert_never
 
@@ -11,12 +11,12 @@ from inputs import drafts
 from inputs.kinds.cases import Cases
 from inputs.kinds.counts import TREE, CountTree
 from inputs.settings import Choice, setting
-from tracers.kit.frame import Cell, Panel, Row, Table, excerpt
+from tracers.kit.frame import Panel, Row
 from tracers.kit.lesson import Fresh, Lesson, Outcome
 from tracers.kit.phrases import Lit, Say, Tex, total
 from tracers.kit.questions import Fill, Question
-from tracers.kit.trees import members
-from tracers.pruning.replay import MOST_ROWS, Jottings, PruningReplay, Told, brief, some_of_each
+from tracers.pruning.arrivals import arrivals
+from tracers.pruning.replay import Jottings, PruningReplay, Told, brief, some_of_each
 from tracers.pruning.subject import Subject, SubjectSettings
 
 
@@ -31,7 +31,7 @@ class Settings(SubjectSettings, Method):
 
 
 class RepReplay(PruningReplay):
-    room = "00 < 00"
+    room = "00 vs 00"
     header = (
         (Say("node"), 3.6),
         (Tex("e(t)"), 1),
@@ -96,36 +96,13 @@ class RepReplay(PruningReplay):
     def workings(self, step: Step, asking: bool) -> list[Panel]:
         node = step.node
         if isinstance(step, Started | Finished):
-            return [self.arrivals("every_leaf", node.leaves(step.pruned)), self.scores(isinstance(step, Finished))]
-        summing = isinstance(step, AsSubtree)
+            leaves = arrivals(self, Say("every_leaf"), node.leaves(step.pruned))
+            return [leaves, self.scores(True)] if isinstance(step, Finished) else [leaves]
+        summing, below = isinstance(step, AsSubtree), node.leaves(step.pruned - {node.id})
         return [
-            self.arrivals("as_a_subtree", node.leaves(step.pruned - {node.id}), asking and summing),
-            self.arrivals("as_a_leaf", [] if summing else [node], asking),
+            arrivals(self, Say("as_a_subtree"), below, "errors" if asking and summing else ""),
+            replace(arrivals(self, Say("as_a_leaf"), [node], "vote" if asking or summing else ""), note=None),
         ]
-
-    def arrivals(self, title: str, leaves: Sequence[Node], hide: bool = False) -> Table:
-        """Each leaf's validation rows by true class, with those that it gets wrong marked."""
-        table, reached, alone = self.subject.table, self.subject.reached, title == "as_a_leaf"
-
-        def cell(leaf: Node, label: int) -> Cell:
-            count = self.held[leaf.id][label]
-            shown = members(table, reached[leaf.id], label) if table and reached else count
-            return Cell(shown, "dim" if count == 0 else "" if hide else "good" if label == leaf.label else "bad")
-
-        rows = [
-            Row(
-                [
-                    self.short(leaf),
-                    "?" if hide and alone else self.tree.label(leaf.label),
-                    *(cell(leaf, label) for label in range(len(self.classes))),
-                    "?" if hide else self.missed(leaf),
-                ]
-            )
-            for leaf in leaves[:MOST_ROWS]
-        ]
-        header = [Say("leaf"), Say("says"), *(Say("truly", label=name) for name in self.classes), Tex("e")]
-        note = Say("by_name" if reached else "by_count", excerpt=excerpt(len(rows), len(leaves)))
-        return Table(Say(title), header, rows, None if alone else note)
 
     def question(self, step: Step) -> Question | None:
         node = step.node

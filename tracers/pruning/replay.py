@@ -1,7 +1,7 @@
 """What the five pruning lessons show alike: the tree with its inequalities, the decisions and the outcome."""
 
 from abc import abstractmethod
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
@@ -12,7 +12,6 @@ from algorithms.arithmetic import Number, less
 from algorithms.pruning import walk
 from algorithms.pruning.walk import AsLeaf, AsSubtree, Decided, Finished, Held, Started, errors, occupied, size
 from algorithms.trees.tree import Node
-from tracers.kit.folding import fits
 from tracers.kit.frame import Cell, Columns, Frame, Graph, Panel, Row, State, Table, excerpt
 from tracers.kit.lesson import Outcome, Replay
 from tracers.kit.phrases import Say, Tex, Value
@@ -47,7 +46,7 @@ def listing(title: Value, header: Sequence[Value], rows: Sequence[Row], count: i
 
 class PruningReplay(Replay):
     widths = (12, 8)
-    room: ClassVar[str] = "0.000 < 0.000"  # What an inner node leaves space for.
+    room: ClassVar[str] = "0.000 vs 0.000"  # What an inner node leaves space for.
 
     def __init__(self, subject: Subject, root: Node | None = None) -> None:
         self.subject, self.root, self.classes = subject, root or subject.root, subject.classes
@@ -92,14 +91,14 @@ class PruningReplay(Replay):
         if isinstance(step, walk.AtLeaf):
             yield step.node, brief(step.as_leaf)
         elif isinstance(step, AsSubtree):
-            yield step.node, f"… ? {brief(step.as_subtree)}"
+            yield step.node, f"… vs {brief(step.as_subtree)}"
         elif isinstance(step, AsLeaf | Decided):
-            yield step.node, inequality(*self.sides(step), "?" * isinstance(step, AsLeaf))
+            yield step.node, inequality(*self.sides(step), "vs" * isinstance(step, AsLeaf))
 
     def scene(self, step: Any) -> tuple[TreeView, Node]:
         """The tree as it stands, and the step's node in it."""
-        if step is self.trace.steps[-1] and not fits(self.root, lambda node: node.children):
-            root = walk.trimmed(self.root, step.pruned)  # What is left may need no folding.
+        if step is self.trace.steps[-1]:
+            root = walk.trimmed(self.root, step.pruned)  # What is left can be drawn larger, and may need no folding.
             return self.subject.view(root), root
         return self.tree, step.node
 
@@ -148,7 +147,19 @@ class PruningReplay(Replay):
         return Say("pruning_prune" if step.prune else "pruning_keep")
 
     def decision(self, step: Any) -> tuple[Value, Value] | None:
-        return (self.name(step), self.choice(step)) if isinstance(step, Decided) else None
+        if isinstance(step, Decided):
+            return self.fate(step, step.prune)
+        return (Say("pruning_left"), len(occupied(self.final[1]))) if step is self.trace.steps[-1] else None
+
+    def fate(self, step: Any, prune: bool) -> tuple[Value, Value]:
+        """The node, by the shortest name that no other has, and what becomes of it."""
+        most = next((most for most in (1, 2) if self.namesakes[most, str(self.name(step, most))] <= 1), 3)
+        return self.name(step, most), Say("pruning_cut" if prune else "pruning_keep")
+
+    @cached_property
+    def namesakes(self) -> Counter[tuple[int, str]]:
+        inner = [node for node in self.root.walk() if node.children and node.parent]
+        return Counter((most, str(self.tree.name(node, most))) for node in inner for most in (1, 2))
 
     def logged(self, step: Any, *numbers: Value) -> Row:
         """A line of the decision log."""
@@ -204,10 +215,12 @@ class PruningReplay(Replay):
 
     def ending(self) -> list[Say]:
         _, leaves, held = self.final
-        says = [Say("pruning_shrank", before=len(occupied(self.root.leaves())), after=len(occupied(leaves)))]
+        grown, left = len(occupied(self.root.leaves())), len(occupied(leaves))
+        says = [Say("pruning_same_size" if grown == left else "pruning_shrank", before=grown, after=left)]
         if held:
             before, after = self.accuracy(self.root.leaves(), self.subject.held), self.accuracy(leaves, held)
-            says.append(Say("pruning_scored", before=before, after=after))
+            key = "pruning_same_score" if sign(before, after) == "=" else "pruning_scored"
+            says.append(Say(key, before=before, after=after))
         return says
 
     def finish(self) -> Outcome:
