@@ -14,6 +14,7 @@ from algorithms.optimisation.objective import Objective
 
 KEPT_ROWS, WORKED_FEATURES, LARGEST_SHOWN = 16, 3, 4
 LONGEST_DENOMINATOR = 10**12
+RIDGE = 1e-13  # Indicator features overlap, which makes their covariance singular.
 
 
 class Model(Objective):
@@ -60,7 +61,10 @@ class Model(Objective):
         return self.expectations(self.evaluate(w)[0]) - self.t
 
     def hessian(self, w: Vector) -> Matrix:
-        raise NotImplementedError("No method of this lesson uses second derivatives.")
+        """The features' covariance given x, averaged over x."""
+        P, F = self.evaluate(w)[0], self.flat.reshape(self.F.shape)
+        spread = (F - P[:, None] @ F).reshape(self.flat.shape) * np.sqrt(self.joint(P))[:, None]
+        return spread.T @ spread
 
     @cached_property
     def by_count(self) -> tuple[Vector, list[tuple[Vector, Matrix]]]:
@@ -76,6 +80,38 @@ class Model(Objective):
             counts = self.flat.sum(axis=1)
             return counts[counts > 0], (joint[:, None] * self.flat)[counts > 0]
         return levels, np.array([joint[pairs] @ features for pairs, features in groups]).reshape(-1, len(self.t))
+
+
+def newton_shares(model: Model, w: Vector) -> tuple[Vector, Matrix]:
+    """Newton's step, and by what share of itself it changes each P(y | x), to first order."""
+    P, p = model.evaluate(w)[0], np.linalg.solve(model.hessian(w) + RIDGE * np.eye(len(w)), -model.gradient(w))
+    scores = (model.flat @ p).reshape(P.shape)
+    return p, scores - (P * scores).sum(axis=1, keepdims=True)
+
+
+def shortfall(model: Model, w: Vector) -> float:
+    """About how far the probability that is farthest from its limit still has to go."""
+    return float(np.abs(model.evaluate(w)[0] * newton_shares(model, w)[1]).max())
+
+
+def has_maximum(model: Model) -> bool:
+    """Finite weights are best just when some P with no zero in it has the empirical expectations.
+
+    P changed by Newton's shares has them exactly, so it is the proof if no share is near −1. Where there is no
+    such P, some share stays at −1 or below for ever, while the gain in likelihood dies away.
+    """
+    w = np.zeros(len(model.t))
+    while True:
+        f, g, (p, shares) = model.value(w), model.gradient(w), newton_shares(model, w)
+        if shares.min() > -0.5:
+            return True
+        if -g @ p < 1000 * RIDGE:
+            return False
+        while model.value(w + p) > f + g @ p / 4:
+            p = p / 2
+        if model.value(w + p) >= f:  # Rounding has the last word.
+            return False
+        w = w + p
 
 
 @dataclass(frozen=True)

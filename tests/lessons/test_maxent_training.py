@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from scipy.optimize import brentq
+from scipy.optimize import brentq, linprog
 from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import OneHotEncoder
 
@@ -83,7 +83,7 @@ def test_the_weather_table(updates, first, last, likelihood, p_yes):
     assert list(28 * steps(played, Expected)[0].model[:5]) == [5, 4, 7, 8, 6]
     assert steps(played, Moved)[0].w[:4] == near(first)
     assert (answer["iterations"], answer["class"]) == (665, "yes")
-    assert [*answer["w"][:3], answer["log_likelihood"]] == near([*last, likelihood])
+    assert [*answer["last_w"][:3], answer["log_likelihood"]] == near([*last, likelihood])
     assert answer["query"][0] == pytest.approx(p_yes, abs=1e-8)
     assert status(played) == "diverged"
     assert "weights diverge" in said(played, -2)
@@ -166,3 +166,34 @@ def test_queries():
     points = training("noisy")
     first = ", ".join(points.problem.grid[1][:2])
     assert result(training("noisy", query=first))["query"] == near(result(points)["P"][0])
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_weights_are_no_answer_on_a_partly_separable_table(method):
+    """Every value occurs with both classes, and no weights get every row right. Yet (p, p) and (q, q) are certain."""
+    played = training("a,b,y\np,p,yes\nq,q,no\np,q,yes\np,q,no\nq,p,yes\nq,p,no\n", method=method, iterations=60)
+    assert status(played) == "diverged"
+    assert "w" not in result(played)
+    assert "none is best" in documents(played)[0]
+
+
+def test_a_maximum_exists_just_when_a_linear_programme_finds_no_way_up():
+    verdicts = []
+    for seed in range(40):
+        random = np.random.default_rng(seed)
+        X, y = random.integers(0, 2, (18, 4)), random.permutation(np.arange(18) % (2 + seed % 2))
+        played = training([[*"ABCD", "y"], *([*x, f"c{k}"] for x, k in zip(X, y, strict=True))], iterations=1)
+        encoded, unit = OneHotEncoder().fit_transform(X).toarray(), np.eye(y.max() + 1)
+        leads = np.array([np.kron(unit[k] - other, x) for x, k in zip(encoded, y, strict=True) for other in unit])
+        rises = linprog(-leads.sum(axis=0), -leads, np.zeros(len(leads)), bounds=(-1, 1)).fun < -1e-6
+        assert (status(played) == "diverged") == rises
+        verdicts.append(rises)
+    assert 5 < sum(verdicts) < 35
+
+
+def test_an_early_stop_says_how_far_the_limit_is():
+    _, rows = random_cases(2, 2)
+    rough, fine = training(rows, tolerance=0.01), training(rows, tolerance=1e-8)
+    gap = np.abs(result(rough)["P"] - result(fine)["P"]).max()
+    assert f"about {gap:.1g} from its limit" in said(rough)
+    assert "from its limit" not in said(fine)

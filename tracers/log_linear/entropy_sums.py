@@ -40,7 +40,9 @@ class Sums:
         return signed((f[y], self.P(y)) for y in ends(np.flatnonzero(f)))
 
     def constraint(self, i: int) -> Tex:
-        return Tex("@left = @target", left=self.expectation(i), target=self.data.targets[i])
+        short = np.count_nonzero(self.data.F[:, i]) <= MOST_TERMS + 1
+        left = self.expectation(i) if short else Tex("E_P(f_{@i})", i=i + 1)
+        return Tex("@left = @target", left=left, target=self.data.targets[i])
 
     def mean(self, i: int, P: Vector) -> Value:
         f = self.data.F[:, i]

@@ -8,7 +8,7 @@ import numpy as np
 
 from algorithms.arithmetic import Matrix, Vector, exact
 from algorithms.log_linear.max_entropy import solve
-from algorithms.log_linear.scaling import Model
+from algorithms.log_linear.scaling import Model, has_maximum
 from algorithms.trees.tree import Feature
 from inputs import limits
 from inputs.errors import InputError, Note
@@ -55,10 +55,7 @@ class FeatureFunctions:
     names: list[str]
     outcomes: Sequence[str]
     obstacle = ""  # Why training cannot even begin.
-    unbounded = False  # Whether the likelihood is known to have no maximum.
-
-    def separates(self, w: Vector) -> bool:
-        return False
+    unbounded = False  # Whether the likelihood has no maximum.
 
 
 class GivenFeatures(FeatureFunctions):
@@ -102,20 +99,17 @@ class Indicators(FeatureFunctions):
             for j, v, k in zip(self.columns, self.values, self.labels, strict=True)
         ]
         # A value that never has some class asks for a probability of 0, which no finite weight gives.
-        self.unbounded = len(rows) < K * len(set(zip(self.columns.tolist(), self.values.tolist(), strict=True)))
+        pairs = K * len(set(zip(self.columns.tolist(), self.values.tolist(), strict=True)))
+        self.unbounded = len(rows) < pairs or not has_maximum(self.model)
 
     def evaluate(self, X: Matrix) -> Matrix:
         matches = X[:, self.columns] == self.values
         return (matches[:, None, :] & (np.arange(len(self.outcomes))[:, None] == self.labels)).astype(np.int8)
 
-    def separates(self, w: Vector) -> bool:
-        """If w gets every row right, twice w does better still."""
-        scores = (self.model.flat @ w).reshape(self.model.F.shape[:2])[self.contexts]
-        own = scores[np.arange(len(scores)), self.data.y]
-        return bool(((scores >= own[:, None] - 1e-9).sum(axis=1) == 1).all())
-
     def query(self, texts: Sequence[str]) -> Matrix:
         """The features of a new x, by class. A value that the table does not have turns none on."""
         if len(texts) != len(self.attributes):
             raise InputError("query_for_features", columns=[column.name for column in self.attributes])
-        return self.evaluate(np.array([[column.code(text) for column, text in zip(self.attributes, texts, strict=True)]]))[0]
+        return self.evaluate(
+            np.array([[column.code(text) for column, text in zip(self.attributes, texts, strict=True)]])
+        )[0]

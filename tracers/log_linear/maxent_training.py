@@ -71,10 +71,10 @@ class TrainingReplay(Replay):
         self.n = n = len(self.model.t)
         cases = self.functions if isinstance(self.functions, Indicators) else None
         self.query = cases.query(settings.query) if cases and settings.query else None
-        small = data.hand_sized and n <= scaling.LARGEST_SHOWN and not self.functions.unbounded
+        self.unbounded = self.functions.unbounded
+        small = data.hand_sized and n <= scaling.LARGEST_SHOWN and not self.unbounded
         self.trace = record(self.steps(), small, 1200, Moved, Ended | Classified)
         self.history, self.end = self.trace.all(Started | Moved), self.trace.last(Ended)
-        self.unbounded = self.functions.unbounded or bool(self.end and self.functions.separates(self.end.w))
         self.problem = Say(
             "problem_cases" if cases else "problem_constraints",
             n=n,
@@ -243,7 +243,10 @@ class TrainingReplay(Replay):
         }
         if self.unbounded:
             return Say("unbounded", **slots), []
-        return Say("converged" if step.reason == "converged" else "unfinished", **slots), []
+        if step.reason != "converged":
+            return Say("unfinished", **slots), []
+        gap = scaling.shortfall(self.model, step.w) if isinstance(self.functions, Indicators) else 0
+        return Say("converged", **slots), [Say("short_of_limit", gap=float(f"{gap:.1g}"))] * (gap > 0.001)
 
     def question(self, step: Step) -> Question | None:
         blank: tuple[Value, Value]
@@ -296,13 +299,11 @@ class TrainingReplay(Replay):
         if end.reason != "converged" and not self.unbounded:
             return Outcome("stopped", {"reason": end.reason, "iterations": end.k})
         P = self.model.evaluate(end.w)[0]
-        result = {"features": functions.names, "outcomes": functions.outcomes, "w": end.w, "iterations": end.k}
+        w = "last_w" if self.unbounded else "w"
+        result = {"features": functions.names, "outcomes": functions.outcomes, w: end.w, "iterations": end.k}
         result |= {"log_likelihood": end.log_likelihood, "empirical": self.model.targets, "model": end.expectations}
-        answer: dict[str, Value] = {
-            "w": end.w if self.n <= 4 else (*end.w[:3], "…"),
-            "rounds": end.k,
-            "L": end.log_likelihood,
-        }
+        answer: dict[str, Value] = {"w": Say("no_weights")} if self.unbounded else {}
+        answer |= {w: end.w if self.n <= 4 else (*end.w[:3], "…"), "rounds": end.k, "L": end.log_likelihood}
         if isinstance(functions, Indicators):
             result["P"] = P[functions.contexts]
         else:
