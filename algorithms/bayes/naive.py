@@ -8,7 +8,7 @@ import numpy as np
 
 from algorithms.arithmetic import Index, Matrix, Number, Vector, is_exact
 from algorithms.bayes.decision import Verdict, decide, ln, shares, smoothed
-from algorithms.trees.tree import Feature
+from algorithms.trees.tree import MISSING, Feature
 
 ONE_BY_ONE = 24  # With more conditional probabilities than this, a step fills in all the values of a feature.
 LEAST_VARIANCE = 1e-9  # As a share of the whole column's. A normal density needs some spread.
@@ -24,6 +24,7 @@ class Frequencies:
 class Normals:
     """One entry per class."""
 
+    sizes: Vector  # Rows in which the value is known.
     sums: Vector
     mean: Vector
     squares: Vector  # Σ(x − μ)²
@@ -123,24 +124,29 @@ def naive_bayes(features: Sequence[Feature], y: Vector, x: Query, lam: Number, u
 def fit(features: Sequence[Feature], y: Vector, lam: Number, unbiased: bool) -> Model:
     sizes = np.bincount(y)
     tables = [
-        frequencies(feature.column, len(feature.values), y, sizes, lam)
+        frequencies(feature.column[rows], len(feature.values), y[rows], len(sizes), lam)
         if feature.values
-        else normals(feature.column, y, sizes, unbiased)
-        for feature in features
+        else normals(feature.column[rows], y[rows], unbiased)
+        for feature, rows in zip(features, map(known, features), strict=True)
     ]
     return Model(sizes, smoothed(sizes, len(y), len(sizes), lam), tables)
 
 
-def frequencies(column: Vector, S: int, y: Vector, sizes: Vector, lam: Number) -> Frequencies:
-    counts = np.bincount(y * S + column, minlength=len(sizes) * S).reshape(-1, S)
-    return Frequencies(counts, smoothed(counts, sizes[:, None], S, lam))
+def known(feature: Feature) -> Vector:
+    """A row that lacks a value is left out of that feature's estimates, and of no others."""
+    return feature.column != MISSING if feature.values else ~np.isnan(feature.column)
 
 
-def normals(column: Vector, y: Vector, sizes: Vector, unbiased: bool) -> Normals:
-    sums = np.bincount(y, column)
+def frequencies(column: Vector, S: int, y: Vector, K: int, lam: Number) -> Frequencies:
+    counts = np.bincount(y * S + column, minlength=K * S).reshape(-1, S)
+    return Frequencies(counts, smoothed(counts, counts.sum(axis=1, keepdims=True), S, lam))
+
+
+def normals(column: Vector, y: Vector, unbiased: bool) -> Normals:
+    sizes, sums = np.bincount(y), np.bincount(y, column)
     mean = sums / sizes
     squares, divisor = np.bincount(y, (column - mean[y]) ** 2), np.maximum(sizes - unbiased, 1)
-    return Normals(sums, mean, squares, divisor, np.maximum(squares / divisor, LEAST_VARIANCE * column.var()))
+    return Normals(sizes, sums, mean, squares, divisor, np.maximum(squares / divisor, LEAST_VARIANCE * column.var()))
 
 
 def estimates(model: Model, j: int, k: int, asked: Number | None, one_by_one: bool) -> Iterator[Conditional | Fitted]:
@@ -152,7 +158,7 @@ def estimates(model: Model, j: int, k: int, asked: Number | None, one_by_one: bo
         return
     for value in range(table.P.shape[1]) if one_by_one else [asked or 0]:
         count, rest = int(table.counts[k, value]), None if one_by_one else table.P[k]
-        yield Conditional(j, k, value, count, int(model.sizes[k]), table.P[k, value], rest)
+        yield Conditional(j, k, value, count, int(table.counts[k].sum()), table.P[k, value], rest)
 
 
 def classify(model: Model, x: Query) -> Iterator[Step]:

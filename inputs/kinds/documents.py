@@ -50,6 +50,8 @@ def read_documents(grid: Grid, reading: SplitReading) -> Documents:
         return read_term_matrix(grid, reading.header, segment)
     table = text_table(grid, reading, labelled=False)
     texts = texts_in(table, reading, table.columns)
+    if len(texts) < 2:
+        raise InputError("one_document")
     words = [words_of(text, segment) for text in texts]
     bags = bags_of(words, vocabulary_of(words))
     limits.check("words", len(bags.vocabulary), VOCABULARY)

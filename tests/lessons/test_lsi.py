@@ -142,3 +142,9 @@ def test_the_scale_of_the_weights_changes_no_cosine(scale):
     played = run("lsi", f"word,a,b\ncat,3{scale},0\ndog,4{scale},2{scale}", query="dog")
     assert result(played)["cosines"] == near("4/5 1")
     windows(played)
+
+
+@pytest.mark.parametrize("text", ["word,d1,d2,d3\n", ",d1,d2\n", "a single sentence\n"])
+def test_a_header_without_counts_is_not_a_collection(text):
+    with pytest.raises(InputError, match="one_document"):
+        run("lsi", text)

@@ -103,3 +103,24 @@ def test_densities_agree_with_scikit_learn_where_products_underflow(seed, featur
     assert floats(list(result(played)["posterior"].values())) == pytest.approx(theirs)
     assert (result(played)["joint"] is None) == (features == 100)
     documents(played)
+
+
+GAPS = "vote,age,code,party\n?,31.5,1,d\ny,,2,d\ny,40.5,?,d\nn,52,1,d\nn,60,2,r\n,71.5,2,r\nn,NA,1,r\n"
+
+
+def test_a_missing_value_is_left_out_of_its_own_feature_only():
+    played = run("naive-bayes", GAPS)
+    end = result(played)
+    assert end["prior"] == {"d": Fraction(5, 9), "r": Fraction(4, 9)}
+    assert end["conditional"]["d"]["vote"] == {"y": Fraction(3, 5), "n": Fraction(2, 5)}
+    assert end["conditional"]["d"]["code"] == {"1": Fraction(3, 5), "2": Fraction(2, 5)}
+    assert end["conditional"]["r"]["age"] == pytest.approx({"mean": 65.75, "variance": np.var([60, 71.5])})
+    assert end["left_out"] == ["vote"]
+    assert "missing" in said(played, 3)
+    windows(played)
+
+
+@pytest.mark.parametrize("cells", [("y", "n"), ("1.5", "20")])
+def test_a_class_that_lacks_a_whole_column_is_refused(cells):
+    with pytest.raises(InputError, match="class_without_values"):
+        run("naive-bayes", [["a", "b", "class"], [cells[0], "u", "p"], [cells[1], "v", "p"], ["?", "u", "q"]])

@@ -21,12 +21,13 @@ from algorithms.bayes.naive import (
     Prior,
     Started,
     Step,
+    known,
     naive_bayes,
 )
-from algorithms.trees.tree import Feature
+from algorithms.trees.tree import MISSING, Feature
 from inputs import drafts, limits
 from inputs.errors import InputError
-from inputs.kinds.cases import CASES, Cases
+from inputs.kinds.cases import CASES_WITH_GAPS, Cases
 from inputs.roles import category_key
 from inputs.settings import Amount, Choice, names, number, setting, words
 from inputs.table import UNKNOWN, Column
@@ -53,14 +54,23 @@ def as_modelled(feature: Feature, source: Column, numbers: str) -> Feature:
     """A numeric column becomes categories where its numbers are codes, as in example 4.1."""
     if feature.values:
         return feature
-    values, first, codes = np.unique(feature.column, return_index=True, return_inverse=True)
+    rows = np.flatnonzero(known(feature))
+    values, first, codes = np.unique(feature.column[rows], return_index=True, return_inverse=True)
     small_whole = not (values % 1).any() and np.ptp(values) < FEW_VALUES
     coded = small_whole or len(values) <= min(FEW_VALUES, len(codes) / 3)
     if len(values) > 1 and (numbers == "normal" or (numbers == "auto" and not coded)):
         return feature
     if len(values) > limits.CATEGORIES:
         raise InputError("too_many_categories", column=feature.name, limit=limits.CATEGORIES)
-    return Feature(feature.name, codes, tuple(source.cells[row] for row in first))
+    column = np.full(len(feature.column), MISSING)
+    column[rows] = codes
+    return Feature(feature.name, column, tuple(source.cells[row] for row in rows[first]))
+
+
+def check_known(data: Cases) -> None:
+    for feature in data.features:
+        for k in np.setdiff1d(data.y, data.y[known(feature)]):
+            raise InputError("class_without_values", column=feature.name, text=data.classes[k])
 
 
 def split_query(text: str, features: Sequence[Feature]) -> Sequence[str]:
@@ -95,6 +105,7 @@ class NaiveBayesReplay(Replay):
         self.data, self.classes = data, data.classes
         label = data.roles.label
         assert label
+        check_known(data)
         # The event that a row has each class. P(flu) reads well, but P(1) does not.
         self.is_class = [Tex("@Y = @c", Y=label.name, c=c) if label.mostly_numbers else c for c in data.classes]
         self.features = features = [
@@ -109,8 +120,9 @@ class NaiveBayesReplay(Replay):
                 for text, feature in zip(self.asked, features, strict=True)
             ]
         else:
-            self.asked = [column.cells[0] for column in data.roles.features]
-            self.x = [feature.column[0].item() for feature in features]
+            self.x = [feature.column[0].item() if known(feature)[0] else None for feature in features]
+            cells = (column.cells[0] for column in data.roles.features)
+            self.asked = ["?" if value is None else cell for value, cell in zip(self.x, cells, strict=True)]
         self.lam = settings.lambda_ if data.hand_sized else float(settings.lambda_)
         steps = naive_bayes(features, data.y, self.x, self.lam, settings.variance == "n-1")
         short = len(features) * len(self.classes) <= 60
@@ -168,6 +180,7 @@ class NaiveBayesReplay(Replay):
                 )
                 whole = step.every_value is not None
                 asides = [Say(f"zero_{smoothing}")] * (step.count == 0) + [Say("same_way")] * whole
+                asides += self.lacking(k, step.class_count)
                 table = panels.probabilities((j, k, len(values) if whole else value), (j, k, value))
                 return Frame(
                     said, "conditional", [[panels.rows(j, k, value)], [table, panels.value_tally(step)]], asides
@@ -198,6 +211,9 @@ class NaiveBayesReplay(Replay):
             case _:
                 assert_never(step)
 
+    def lacking(self, k: int, counted: int) -> list[Say]:
+        return [Say("lacking", count=self.model.sizes[k] - counted)] * bool(counted < self.model.sizes[k])
+
     def opening_asides(self, step: Started) -> list[Say]:
         pairs = list(zip(self.data.features, self.features, strict=True))
         coded = [given.name for given, used in pairs if used.values and not given.values]
@@ -219,14 +235,14 @@ class NaiveBayesReplay(Replay):
             "fitted",
             name=self.features[j].name,
             label=self.classes[k],
-            n=self.model.sizes[k],
+            n=table.sizes[k],
             sum=table.sums[k],
             mean=step.mean,
             squares=0 if step.widened else table.squares[k],
             divisor=table.divisor[k],
             variance=0 if step.widened else step.variance,
         )
-        asides = [Say("widened", variance=step.variance)] * step.widened
+        asides = [Say("widened", variance=step.variance)] * step.widened + self.lacking(k, table.sizes[k])
         if step.density is not None:
             asides.append(Say("height", x=self.x[j], density=Lit(step.density)))
         right: list[Panel] = [panels.probabilities((j, k, 0), (j, k, 0)), panels.curves(step)]
@@ -359,4 +375,4 @@ def worthwhile(replay: NaiveBayesReplay) -> bool:
     return (first[1] - second[1]) * (first[2] - second[2]) < 0
 
 
-LESSON = Lesson(CASES, Settings, NaiveBayesReplay, Fresh(draft, worthwhile, 20))
+LESSON = Lesson(CASES_WITH_GAPS, Settings, NaiveBayesReplay, Fresh(draft, worthwhile, 20))

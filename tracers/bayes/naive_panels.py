@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from algorithms.arithmetic import Number
-from algorithms.bayes.naive import Conditional, Fitted, Frequencies, Model, Normalised, Normals, Query
+from algorithms.bayes.naive import Conditional, Fitted, Frequencies, Model, Normalised, Normals, Query, known
 from algorithms.trees.tree import Feature
 from inputs.kinds.cases import Cases
 from tracers.bayes.verdicts import class_cells, share
@@ -27,11 +27,13 @@ class Panels:
         self.entries = [(j, value) for j, feature in enumerate(features) for value in range(len(feature.values or "1"))]
         self.backdrops: dict[int, Backdrop] = {}
 
-    def rows(self, j: int = -1, k: int | None = None, value: int | None = None, lit: bool = True) -> Table:
+    def rows(self, j: int = -1, k: int | None = None, value: int | None = None) -> Table:
         """The data. Rows outside class k fade, and those being counted are lit."""
         data, columns = self.data, nearby(len(self.features), max(j, 0), FEATURES_SHOWN)
-        within = np.ones(len(data.y), dtype=bool) if k is None or not lit else data.y == k
-        counted = within & (lit and k is not None)
+        within = np.ones(len(data.y), dtype=bool) if k is None else data.y == k
+        if j >= 0 and k is not None:
+            within &= known(self.features[j])
+        counted = within & (k is not None)
         if value is not None:
             counted &= self.features[j].column == value
         shown = nearby(len(data.y), 0 if data.hand_sized else int(np.argmax(counted)), 30 if data.hand_sized else 15)
@@ -122,7 +124,8 @@ class Panels:
         """The classes' densities so far, over the values that they were fitted to."""
         table, column, x = self.model.tables[step.j], self.features[step.j].column, self.x[step.j]
         assert isinstance(table, Normals)
-        spread = np.sqrt(table.variance)
+        spread, rows = np.sqrt(table.variance), known(self.features[step.j])
+        column, y = column[rows], self.data.y[rows]
         if step.j not in self.backdrops:
             # A class with no spread is a spike, which may leave the top of the picture.
             peak = 1 / (math.sqrt(math.tau) * max(spread.min(), spread.max() / 8))
@@ -130,7 +133,7 @@ class Panels:
             marks = [
                 Dots(f"class-{k}", np.column_stack([values, 0 * values]), k, size=7, name=name)
                 for k, name in enumerate(self.data.classes)
-                for values in [np.unique(column[self.data.y == k][:100])]
+                for values in [np.unique(column[y == k][:100])]
             ]
             self.backdrops[step.j] = Backdrop(f"normal-{step.j}", box, (" ", Say("density")), marks)
         ground = self.backdrops[step.j]

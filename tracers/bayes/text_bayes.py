@@ -170,7 +170,7 @@ class TextBayesReplay(Replay):
         if isinstance(step, Absent):
             return [Say("moved_absent", **slots)]
         p, q = step.probabilities[self.pair]
-        return [Say("moved", times=Tex("") if step.times == 1 else step.times, ratio=p / q, **slots)]
+        return [Say("moved", times=Tex("") if step.times == 1 else step.times, ratio=p / q, **slots, **self.names)]
 
     def product(self, k: int) -> Say:
         factors: list[Value] = [self.model.prior[k]]

@@ -151,9 +151,12 @@ class LsiReplay(Replay):
                 if step.stranger is not None:
                     pair.append(step.stranger)
                     first, second = word_points(space)[pair]
-                    slots = {"first": first[:6], "second": second[:6], "cosine": Lit(step.cosine)}
+                    slots = {"first": first, "second": second, "cosine": Lit(step.cosine)}
                     said = Say(
-                        "related" if self.k <= 6 else "related_briefly", word=word, other=self.words[pair[1]], **slots
+                        "related" if self.k <= CONCEPTS else "related_briefly",
+                        word=word,
+                        other=self.words[pair[1]],
+                        **slots,
                     )
                 return Frame(said, "words", [[panels.neighbours(step)], [panels.word_plot(pair)]])
             case _:
@@ -182,10 +185,11 @@ class LsiReplay(Replay):
     def word_for_word(self, step: Matched) -> Frame:
         j, zeros = int(np.argmax(step.cosines)), int(np.sum(step.cosines == 0))
         slots = {"product": step.products[j], "a": math.hypot(*step.q.values()), "b": step.lengths[j]}
-        said = Say("matched", name=self.names[j], zeros=zeros, n=len(self.names), cosine=Lit(step.cosines[j]), **slots)
+        said = Say("matched", name=self.names[j], cosine=Lit(step.cosines[j]), **slots)
         order = None if self.data.hand_sized else np.argsort(-step.cosines, kind="stable").tolist()
         table = self.panels.documents(order, [(Say("cosine"), step.cosines)], j if step.cosines[j] else -1)
-        asides = [Say("unknown", words=step.unknown[:8])] * bool(step.unknown)
+        asides = [Say("missed", zeros=zeros, n=len(self.names))] * (0 < zeros < len(self.names))
+        asides += [Say("unknown", words=step.unknown[:8])] * bool(step.unknown)
         columns = [[self.panels.matrix(self.space.X, list(self.q))], [table]]
         return Frame(said if step.cosines[j] else Say("unmatched"), "match", columns, asides)
 
