@@ -117,16 +117,13 @@ def warm_up() -> None:
     """What the first visitors would otherwise wait for."""
     for name in FILES:
         compressed(name)
-    for entry in catalog().values():
-        assert entry.lesson
-    gc.freeze()  # Streamlit collects garbage after every page run, and would walk all that is imported.
     for language in LANGUAGES:
         packed_home(language)
     for entry in catalog().values():
         for language in LANGUAGES:
             RUNS.start(Problem(entry.id, language, entry.example(None)["id"])).result()
     gc.collect()
-    gc.freeze()
+    gc.freeze()  # So that no later collection pauses every learner to walk all this.
 
 
 @asynccontextmanager

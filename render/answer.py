@@ -32,4 +32,4 @@ def answer_html(run: Run, typesetter: Typesetter) -> str:
         for name, value, published in answer_rows(run)
     )
     table = f"<table><thead><tr>{head}</tr></thead><tbody>{rows}</tbody></table>" if rows else ""
-    return f'<div class="answer">{table}<p>{typesetter.prose(remark(run))}</p></div>'
+    return f'<div class="answer">{table}<p>{typesetter.prose(remark(run))}</p></div>' * bool(rows or remark(run))

@@ -50,7 +50,7 @@ class ComparisonBundle(Windows):
 
     def shell(self) -> str:
         parted = self.parting[0] if self.parting else self.count
-        phases = [Say("together")] * parted + [Say("apart")] * (self.count - parted)
+        phases = [Say("phase_together")] * parted + [Say("phase_apart")] * (self.count - parted)
         title = self.words["title"][self.language] if self.words else self.typesetter.word("compare")
         widths = [1.6, 1] if "overlay" in self.words else [1] * self.columns
         return f"""<div class="screen compared{" many" * (len(self.runs) > 2)}">

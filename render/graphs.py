@@ -49,7 +49,7 @@ class Drawing:
 
     def view_box(self) -> list[float]:
         width, height = map(round, self.layout.size)
-        loop_label = 14 * any(edge.source == edge.target for edge in self.graph.edges)
+        loop_label = 22 * any(edge.source == edge.target for edge in self.graph.edges)
         return [-MARGIN, -MARGIN, width + 2 * MARGIN + loop_label, height + 2 * MARGIN]
 
     def elements(self) -> list[str]:
@@ -100,7 +100,7 @@ class Drawing:
     def middle(self, edge: Edge) -> Point:
         curve = self.curve(edge)
         before, after = curve[(len(curve) - 1) // 2], curve[len(curve) // 2]
-        return (before[0] + after[0]) / 2, (before[1] + after[1]) / 2
+        return (before[0] + after[0]) / 2 + 8 * (edge.source == edge.target), (before[1] + after[1]) / 2
 
     def vertex(self, vertex: Vertex) -> str:
         (x, y), (width, height) = self.centre(vertex.id), self.boxes[vertex.id]

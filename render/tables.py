@@ -5,6 +5,7 @@ from render.typeset import Typesetter
 from tracers.kit.frame import Block, Cell, Matrices, Row, Table
 from tracers.kit.phrases import Spoiler, Value
 
+ROOMY_LETTERS = 32  # Across matrices that can be set larger.
 TALL = 16  # Rows, from which on they are set closer.
 
 
@@ -57,8 +58,14 @@ def block(matrix: Block, typesetter: Typesetter) -> list[str]:
 
 
 def matrices(panel: Matrices, typesetter: Typesetter) -> list[str]:
-    blocks = [list(term.entries) for term in panel.terms if isinstance(term, Block)]
-    roomy = sum(len(rows[0]) for rows in blocks if rows) <= 5 and all(len(rows) <= 4 for rows in blocks)
+    blocks = [term for term in panel.terms if isinstance(term, Block)]
+    columns = (
+        column for term in blocks for column in [term.row_names, *zip(*term.entries, strict=False)] if len(column)
+    )
+    letters = (
+        2 + max(len(typesetter.text(getattr(value, "value", value), True)) for value in column) for column in columns
+    )
+    roomy = all(len(list(term.entries)) <= 5 for term in blocks) and sum(letters) <= ROOMY_LETTERS
     pieces = [f'<div class="matrices{" roomy" * roomy}">']
     for term in panel.terms:
         pieces += block(term, typesetter) if isinstance(term, Block) else [f"<span>{typesetter.html(term)}</span>"]

@@ -46,7 +46,7 @@ export class Stage {
     });
     // Only now, since a plot measures the room that the other panels leave it.
     const changed = columns.flatMap((views, c) => views.filter((view, r) => view.show(frame.columns[c][r], pool, glide, unspoilt)));
-    return () => changed.forEach(({ body }) => reveal(body, body.querySelector("tr.focus, .decisions .focus")));
+    return () => changed.forEach(({ body }) => reveal(body, body.querySelector("tr.focus") ?? body.querySelector("table:not(.matrix) td.focus")));
   }
 
   view(panel, place, backdrops) {

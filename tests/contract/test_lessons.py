@@ -11,6 +11,7 @@ from algorithms.trees.tree import Feature, Node
 from pages.runs import Runs
 from render.home import home_bundle
 from render.typeset import SLOT
+from tests.browsing import ROOT
 from tests.support import documents, run, windows
 from tracers.assets import LANGUAGES, files_in
 from tracers.catalog import catalog
@@ -120,3 +121,9 @@ def test_the_course_map_has_every_lesson(language):
 def test_the_first_example_is_sent_in_under_300_kb(lesson):
     played = Runs().start(run(lesson, language="zh").problem).result()
     assert len(played.opening) + sum(len(played.window(n)) for n in range(1, len(played.bundle.starts))) < 300_000
+
+
+def test_no_lesson_replaces_what_the_documents_say():
+    source = "".join(path.read_text("utf-8") for path in (ROOT / "render").rglob("*.py"))
+    ours = set(re.findall(r'Say\("(\w+)"', source))
+    assert [(entry.id, key) for entry in catalog().values() for key in ours & set(entry.words["say"])] == []
