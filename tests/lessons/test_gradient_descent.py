@@ -75,3 +75,10 @@ def test_a_run_says_how_it_ended(f, start, eta, ending, words):
 def test_the_defaults_agree_with_scipy(seed):
     settings, f = smooth_bowl(seed)
     assert floats(result(run(LESSON, [], **settings))["x"]) == pytest.approx(minimize(f, np.zeros(2)).x, abs=1e-4)
+
+
+def test_a_thinned_run_keeps_the_moves_at_which_runs_are_compared():
+    replay = run(LESSON, "valley").replay
+    *values, _ = filter(None, map(replay.decision, replay.trace.steps))
+    assert any(replay.trace.omitted)
+    assert [matter.slots["k"] for matter, _ in values] == [1, 2, 3, 4, 5, 10, 20, 50, 100, 200]

@@ -39,7 +39,7 @@ from tracers.kit.phrases import Say, Tex, Value
 from tracers.kit.questions import Question
 from tracers.log_linear.logistic_panels import LogisticPanels
 from tracers.log_linear.logistic_working import Working
-from tracers.optimisation.progress import landmark, record_moves
+from tracers.optimisation.progress import LANDMARKS, move_count, record_moves
 
 MOST_WEIGHTS, MOST_ENTRIES = 150, 10_000_000  # Entries are rows × weights × (classes − 1).
 HOPELESS = {"newton": 8, "searched": 12, "fixed": 100}  # Updates shown of a run that has no end, unless ε is given.
@@ -127,10 +127,8 @@ class LogisticReplay(Replay):
 
     def decision(self, step: Weights) -> tuple[Value, Value] | None:
         if step is self.trace.steps[-1]:
-            solved = isinstance(step, Fitted)
-            return Say("descent_moves"), Say("descent_solved_in" if solved else "descent_unsolved", k=step.k)
-        k = landmark(self.trace, step) if isinstance(step, Updated) else None
-        return (Say("value_at", k=k), self.history[k]) if k else None
+            return move_count(step.k, isinstance(step, Fitted))
+        return (Say("value_at", k=step.k), step.L) if isinstance(step, Updated) and step.k in LANDMARKS else None
 
     def phase(self, step: Weights) -> Say:
         if isinstance(step, Standardised | Started | Ended | Restored):

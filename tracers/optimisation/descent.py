@@ -24,7 +24,7 @@ from tracers.kit.phrases import Factor, Lit, Say, Tex, Value, dot
 from tracers.kit.questions import Fill, Option, Pick, Question
 from tracers.optimisation.landscape import Landscape, Spot, slice_plot
 from tracers.optimisation.notation import factor, partial, plain, precise, shown, slopes, symbolic, worked
-from tracers.optimisation.progress import exponents, landmark, progress_backdrop, record_moves, sampled
+from tracers.optimisation.progress import LANDMARKS, exponents, move_count, progress_backdrop, record_moves, sampled
 from tracers.optimisation.start import remarks_on_start, starting_state
 
 PRACTISED = 4  # Later moves only repeat the same sums with longer numbers.
@@ -297,10 +297,9 @@ class DescentReplay(Replay):
 
     def decision(self, step: State) -> tuple[Value, Value] | None:
         if step is self.trace.steps[-1]:
-            solved = self.outcome().status == "done"
-            return Say("descent_moves"), Say("descent_solved_in" if solved else "descent_unsolved", k=step.k)
-        k = landmark(self.trace, step) if isinstance(step, Moved) else None
-        return (Say("descent_value_at", k=k), float(self.visited[k].f)) if k else None
+            return move_count(step.k, self.outcome().status == "done")
+        compared = isinstance(step, Moved) and step.k in LANDMARKS
+        return (Say("descent_value_at", k=step.k), float(step.f)) if compared else None
 
     def phase(self, step: State) -> Say:
         if isinstance(step, Started | Ended | Examined):

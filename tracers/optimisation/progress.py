@@ -1,7 +1,7 @@
 """Runs of many like moves: which steps to keep, and a quantity against the number of moves."""
 
 from collections.abc import Iterator, Sequence
-from itertools import chain, islice
+from itertools import accumulate, chain, islice, pairwise
 from typing import Any
 
 import numpy as np
@@ -10,24 +10,34 @@ from algorithms.arithmetic import Matrix
 from tracers.kit.frame import Backdrop
 from tracers.kit.geometry import Box
 from tracers.kit.marks import Mark
-from tracers.kit.phrases import Value
+from tracers.kit.phrases import Say, Value
 from tracers.kit.recording import STEP_BUDGET, Trace, in_time, record
 
 OPENING, LATER = 60, 90
 EVERY_STEP = 120
+# The moves at which runs are compared.
 LANDMARKS = (1, 2, 3, 4, 5, *(digit * 10**power for power in range(1, 6) for digit in (1, 2, 5)))
 
 
 def record_moves(steps: Iterator[Any], most: int, moves: Any, closing: Any) -> Trace:
-    """A short run whole. Of a longer one, the first moves in detail, and then up to `most` as one step each."""
-    opening = list(islice(in_time(steps), (STEP_BUDGET.get() or EVERY_STEP) + 1))
-    return record(chain(opening, steps), len(opening) <= EVERY_STEP, 100_000 // most, moves, closing)
+    """A short run whole. Of a longer one, the first moves in detail, then the landmarks and up to `most` others."""
+    opening, landmarks = list(islice(in_time(steps), (STEP_BUDGET.get() or EVERY_STEP) + 1)), dict[int, Any]()
+
+    def noting() -> Iterator[Any]:
+        for number, step in enumerate(chain(opening, steps), 1):
+            if isinstance(step, moves) and step.k in LANDMARKS:
+                landmarks[number] = step
+            yield step
+
+    trace = record(noting(), len(opening) <= EVERY_STEP, 100_000 // most, moves, closing)
+    kept = dict(zip(accumulate(gap + 1 for gap in trace.omitted), trace.steps, strict=True)) | landmarks
+    numbers = sorted(kept)
+    return Trace([kept[number] for number in numbers], [b - a - 1 for a, b in pairwise([0, *numbers])])
 
 
-def landmark(trace: Trace, move: Any) -> int | None:
-    """The round number of moves that this one reaches or passes. Runs are compared at these."""
-    before = max((other.k for other in trace.all(type(move)) if other.k < move.k), default=0)
-    return next((k for k in reversed(LANDMARKS) if before < k <= move.k), None)
+def move_count(k: int, solved: bool) -> tuple[Value, Value]:
+    """The last row of a comparison."""
+    return Say("descent_moves"), Say("descent_solved_in" if solved else "descent_unsolved", k=k)
 
 
 def sampled(count: int) -> list[int]:

@@ -79,7 +79,7 @@ def envelope(sequence: Sequence[Member], known: int, lit: Member | None) -> Plot
     least = [*corners, line(trees[-1].cost, trees[-1].leaves, box)[1]]
     named = [(tree, a, b) for tree, (a, b) in zip(trees, pairwise(least), strict=True) if b[0] - a[0] > right / 16]
     spots = [
-        (a[0] + (x := min(b[0] - a[0], right / 6) / 2), max(a[1] + x * tree.leaves - box.top / 9, box.top / 12))
+        (a[0] + (x := min(b[0] - a[0], right / 3) / 2), max(a[1] + x * tree.leaves - box.top / 9, box.top / 12))
         for tree, a, b in named
     ]
     marks: list[Mark] = [

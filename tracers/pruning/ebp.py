@@ -171,7 +171,7 @@ class EbpReplay(PruningReplay):
         order = sorted(((key, value) for key, value in choices.items() if value is not None), key=lambda pair: pair[1])
         chain: Value = None
         for place, (key, value) in enumerate(order):
-            term = Tex(r"\underbrace{@value}_{@name}", value=value, name=Say(key))
+            term = Tex(r"@value \; (@name)", value=value, name=Say(key))
             chain = Tex(f"@a {sign(order[place - 1][1], value)} @b", a=chain, b=term) if place else term
         return Say("compared", chain=chain)
 
