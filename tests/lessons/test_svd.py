@@ -80,7 +80,7 @@ def test_example_15_5_completes_u_without_dividing_by_zero():
 
 def test_the_working_can_be_redone_on_paper():
     text = documents(run("svd", "tidy"))[0]
-    assert "(λ − 25)(λ − 25) − (−20) × (−20)" in text
+    assert "(λ − 25)(λ − 25) − (−20)²" in text
     assert [step.equations.tolist() for step in steps(run("svd", "tidy"), RightVector)] == [[[1, -1]], [[1, 1]]]
     completing = steps(run("svd", "svd-15.5"), LeftVector)[1:]
     assert [step.equations.tolist() for step in completing] == [[[1, 2, 0]], [[1, 0, 0], [0, 1, 0]]]

@@ -16,7 +16,8 @@ def expansion(letter: str, A: Matrix, coefficients: Sequence[Number]) -> Say:
     slots: dict[str, Value] = {"A": Tex(letter), "polynomial": Lit(polynomial(coefficients))}
     if len(A) == 2:
         (p, b), (c, q) = lambda_minus(A)
-        return Say("determinant_2", p=p, q=q, cross=product(b, c), **slots)
+        cross = Tex("{@b}^2", b=Factor(b, True)) if b == c else product(b, c)
+        return Say("determinant_2", p=p, q=q, cross=cross, **slots)
     if not np.tril(A, -1).any() or not np.triu(A, 1).any():
         return Say("determinant_triangular", factors=factored(A.diagonal().tolist()), **slots)
     if len(A) > 3:

@@ -43,7 +43,7 @@ def brief(square: Number) -> Number:
 
 class LowRankReplay(Replay):
     widths = (7, 4)
-    header = ((Tex("k"), 1), (Symbol("σ", "k"), 2), (Say("error"), 2), (Say("numbers"), 2))
+    header = ((Tex("k"), 1), (Tex(r"\sigma_k"), 2), (Say("error"), 2), (Say("numbers"), 2))
 
     def __init__(self, data: NamedMatrix | Picture, settings: Settings) -> None:
         self.data, self.A, (self.m, self.n), self.settings = data, data.A, data.A.shape, settings
@@ -85,7 +85,7 @@ class LowRankReplay(Replay):
         asides = [Say("colour" if photo.planes > 1 else "grey")] if photo else []
         matrix = self.block.panel([self.block("A", self.A)])
         left, right = (matrix, pictures) if self.data.hand_sized else (pictures, matrix)
-        return Frame(said, "svd", [[left], [self.costs.plot(0, 0), right]], asides)
+        return Frame(said, "svd", [[left], [right, self.costs.plot(0, 0)]], asides)
 
     def decomposed(self, step: Decomposed) -> Frame:
         r, block, sigma = step.rank, self.block, step.singular_values
@@ -163,13 +163,13 @@ class LowRankReplay(Replay):
     def worked(
         self, said: Say, at: str, known: int, k: int, A_k: Matrix, terms: Sequence[Value], asides: Sequence[Say]
     ) -> Frame:
-        return Frame(said, at, [[self.block.panel(terms)], [self.costs.plot(known, k), self.pair(k, A_k)]], asides)
+        return Frame(said, at, [[self.block.panel(terms)], [self.pair(k, A_k), self.costs.plot(known, k)]], asides)
 
     def compared(
         self, said: Say, at: str, known: int, k: int, A_k: Matrix, part: tuple[Say, Matrix], asides: Sequence[Say]
     ) -> Frame:
         detail = Pictures(part[0], [(None, part[1])], Say("contrast"))
-        return Frame(said, at, [[self.pair(k, A_k)], [self.costs.plot(known, k), detail]], asides)
+        return Frame(said, at, [[self.pair(k, A_k)], [detail, self.costs.plot(known, k)]], asides)
 
     def question(self, step: Step) -> Question | None:
         match step:

@@ -66,7 +66,7 @@ def question(replay: "PcaReplay", step: Step) -> Fill | None:
         case Chosen():
             roots = np.sqrt(np.array(values, dtype=float))
             ask = Say("ask_share", value=values[0], total=solved.total)
-            return Fill(ask, [(Symbol("η", 1), step.shares[0])], [(Say("slip_deviations"), [roots[0] / roots.sum()])])
+            return Fill(ask, [(Tex(r"\eta_1"), step.shares[0])], [(Say("slip_deviations"), [roots[0] / roots.sum()])])
         case Loaded() if replay.S[0, 0]:
             entry = first.entries()[0]
             ask = Say("ask_loading", value=values[0], entry=entry, variance=replay.S[0, 0])

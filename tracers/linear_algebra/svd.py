@@ -43,7 +43,7 @@ class Settings:
 
 
 class SvdReplay(Replay):
-    widths = (7, 4)
+    widths = (3, 2)
     header = (("", 1), (Say("value"), 5))
 
     def __init__(self, data: NamedMatrix, settings: Settings) -> None:
@@ -215,7 +215,7 @@ class SvdReplay(Replay):
             case Expanded():
                 return Row([Tex(r"\lambda"), list(step.eigenvalues)])
             case SingularValue():
-                return Row([Symbol("σ", step.i + 1), step.sigma])
+                return Row([Tex(r"\sigma_{@i}", i=step.i + 1), step.sigma])
             case RightVector():
                 return Row([Symbol("v", step.i + 1), tuple(step.v)])
             case LeftVector():

@@ -22,6 +22,8 @@ from tracers.kit.frame import Plot
 from tracers.kit.phrases import Say
 from tracers.linear_algebra.shapes import around_unit_circle, ellipse, named_arrow
 
+ASKEW = 0.7 + 1j  # Names stand beside the tips, where the plot has room for them.
+
 
 class Geometry:
     """The unit circle in the plane of v₁ and v₂, and what the three factors do to it."""
@@ -35,15 +37,15 @@ class Geometry:
         if len(U) > 2 and not U[2:, : max(min(factors.rank, 2), 1)].round(12).any():
             self.U = np.pad(U[:2], ((0, 0), (0, 2 - U.shape[1])))
         note = Say("in_a_plane") if max(len(U), len(V)) > 2 else None
-        self.backdrop = around_unit_circle("geometry", 1.1 * self.sigma[0, 0], note)
+        self.backdrop = around_unit_circle("geometry", self.sigma[0, 0], note)
         # Beside a long ellipse the unit circle would be a dot.
-        self.close = around_unit_circle("input", 1.1, note)
+        self.close = around_unit_circle("input", 1, note)
 
     def plot(self, step: Step) -> Plot:
         U, sigma, V = self.U, self.sigma, self.V
         if isinstance(step, Mapped):
             maps = {"rotate": V.T, "stretch": sigma @ V.T, "rotate_back": U @ sigma @ V.T}
-            names = {"rotate": ("e₁", "e₂"), "stretch": ("σ₁e₁", "σ₂e₂"), "rotate_back": ("σ₁u₁", "σ₂u₂")}[step.stage]
+            names = {"rotate": ("Vᵀv₁", "Vᵀv₂"), "stretch": ("σ₁", "σ₂"), "rotate_back": ("σ₁u₁", "σ₂u₂")}[step.stage]
             return self.drawn(f"after_{step.stage}", maps[step.stage], maps[step.stage] @ V, names, self.count)
         if isinstance(step, RightVector):
             return self.drawn("input", np.eye(2), V, ("v₁", "v₂"), step.i + 1)
@@ -67,8 +69,8 @@ class Geometry:
 
     def drawn(self, title: str, matrix: Matrix, arrows: Matrix, names: Sequence[str], count: int) -> Plot:
         # The rotation keeps the stretch's axes where it can, so that the circle is seen to grow.
-        near = title == "input" or (title == "after_rotate" and self.sigma[0, 0] > 8)
+        near = title == "input" or (title == "after_rotate" and self.sigma[0, 0] > 4)
         marks, backdrop = ellipse(matrix), self.close if near else self.backdrop
         for j, tip in enumerate(arrows.T):
-            marks += named_arrow(f"arrow-{j}", tip if j < count else None, names[j], j, backdrop.box)
+            marks += named_arrow(f"arrow-{j}", tip if j < count else None, names[j], j, backdrop.box, turn=ASKEW)
         return Plot(Say(title), backdrop, marks)

@@ -28,7 +28,7 @@ def question(replay: "SvdReplay", step: Step) -> Question | None:
             roots = tuple(step.eigenvalues)
             return Fill(Say("ask_eigenvalues"), [(Tex(r"\lambda"), roots)], [(Say("slip_rising"), [roots[::-1]])])
         case SingularValue(i=i) if i < min(factors.rank, LONGEST_ANSWER):
-            ask, name = Say("ask_sigma", i=i + 1, eigenvalue=step.eigenvalue), Symbol("σ", i + 1)
+            ask, name = Say("ask_sigma", i=i + 1, eigenvalue=step.eigenvalue), Tex(r"\sigma_{@i}", i=i + 1)
             return Fill(ask, [(name, step.sigma)], [(Say("slip_no_root"), [step.eigenvalue])])
         case RightVector(i=i, multiplicity=1) if solvable:
             ask = Say("ask_right", i=i + 1, eigenvalue=factors.eigenvalues[i], W=replay.W)

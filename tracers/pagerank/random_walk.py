@@ -253,7 +253,9 @@ class WalkReplay(Replay):
         web, R, shape = self.web, step.long_run, self.shape
         shares = None if step.shares is None else step.shares.astype(float)
         vectors = [R] if shares is None else [R, shares]
-        rows = [Row([self.names[i], *(self.bar(values, i, *vectors) for values in vectors)]) for i in web.tabled()]
+        gaps = np.abs(vectors[-1].astype(float) - R.astype(float))
+        worst = largest(gaps)[0]
+        rows = [Row([self.names[i], *(self.bar(values, i, *vectors) for values in vectors)]) for i in web.tabled(worst)]
         header = [Say("web_page"), Say("long_run"), Say("surfers_share")][: len(vectors) + 1]
         said = Say(
             "average" if isinstance(self.end, Cycled) else "stationary" if shape.traps else "none_left", R=Lit(R)
@@ -268,9 +270,7 @@ class WalkReplay(Replay):
         ):
             asides.append(Say("one_trap_only", members=web.some(step.visited_trap)))
         elif shares is not None and step.visited_trap:
-            gaps = np.abs(shares - R.astype(float))
-            i = largest(gaps)[0]
-            hops = self.visited[-1].hops
+            i, hops = worst, self.visited[-1].hops
             asides.append(Say("agreement", hops=hops, page=self.names[i], share=shares[i], rank=R[i], gap=gaps[i]))
         plot = self.course.until(self.end.t) if shares is None else self.shares.until(math.inf)
         table = Table(Say("comparison"), header, rows, excerpt(len(rows), self.n))
