@@ -5,17 +5,20 @@ import io
 import re
 import warnings
 import zipfile
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from inputs import limits
 from inputs.errors import InputError, quoted
+from inputs.notation import bracketed
 
 # Cells as the learner sees them. Empty rows stay, so that messages can give their row numbers.
 Grid = tuple[tuple[str, ...], ...]
 
 SEPARATORS = [",", ";", "\t", "|", " ", "，", "；"]
 MARKDOWN_RULES = re.compile(r"^(?:```\w*|\|(?: ?:?-{3,}:? ?\|)+) *$", re.MULTILINE)  # Of a table copied from notes.
+TYPED_GAPS = str.maketrans("\u3000\xa0、", "  ,")
+WIDE_GAP = r"\s{2,}"  # Between columns whose names hold single spaces.
 OLD_OFFICE_FILE = b"\xd0\xcf\x11\xe0"
 
 
@@ -46,6 +49,10 @@ def read_text(text: str) -> Grid:
     text = text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
     limits.check("lines", text.count("\n"), limits.LINES)
     text = MARKDOWN_RULES.sub("", text)
+    if rows := bracketed(text):
+        return grid_of(rows)
+    if not re.search("[,;\t|，；]", text):
+        text = text.translate(TYPED_GAPS)
     lines = [line for line in text.split("\n") if line.strip()]
     if lines and lines[0].lower().startswith("sep="):  # Excel's own hint.
         text = text.replace(lines.pop(0), "", 1)
@@ -53,13 +60,24 @@ def read_text(text: str) -> Grid:
         raise InputError("empty")
     # Any title is at the top, so the foot of the table shows its separator best.
     sample = "\n".join(" ".join(filter(None, line[:1000].split(" "))) for line in lines[-20:])
-    dialect = Detector().detect(sample + "\n", delimiters=SEPARATORS)
+    from_spreadsheet = is_even(lines[-20:], "\t") and not re.search('[,;|"] ?\t|\t ?[,;|]', sample)
+    dialect = Detector().detect(sample + "\n", delimiters=["\t"] if from_spreadsheet else SEPARATORS)
     separator = (dialect and dialect.delimiter) or ","
     if separator in ",，" and len({line.count(separator) for line in lines}) > 1:
         text, separator = text.replace("，", ","), ","  # Typed with the Chinese keyboard on and off.
+    if separator == "\t" and len({line.count("\t") for line in lines}) > 1 and is_even(lines, r"\s+"):
+        separator = " "  # Lined up by eye.
+    if separator == " " and not is_even(lines, r"\s+") and is_even(lines, WIDE_GAP):
+        text, separator = "\n".join(re.sub(WIDE_GAP, "\t", line.strip()) for line in text.split("\n")), "\t"
     if separator == " ":
         text = "\n".join(" ".join(line.split()) for line in text.split("\n"))
     return read_csv(text, separator)
+
+
+def is_even(lines: Sequence[str], gap: str) -> bool:
+    """Whether this pattern cuts every line into the same number of cells, and more than one."""
+    counts = {len(re.split(gap, line.strip(), maxsplit=limits.COLUMNS + 2)) for line in lines}
+    return len(counts) == 1 and counts != {1}
 
 
 def read_csv(text: str, separator: str = ",") -> Grid:

@@ -1,5 +1,6 @@
 """Which column of a table names the rows, which is the label, and which are features."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -10,9 +11,14 @@ from inputs import limits
 from inputs.errors import InputError, Note
 from inputs.numbers import as_float, literal
 from inputs.settings import names, setting, words
-from inputs.table import ROW_NUMBER_HEADERS, Column, Table, TableReading, folded
+from inputs.table import ROW_NUMBER_HEADERS, X_HEADER, Y_HEADER, Column, Table, TableReading, counts_rows, folded
 
 LABEL_HEADERS = {"label", "class", "target", "cluster", "类别", "标签", "类", "類別", "標籤"}
+SURE_LABEL_HEADERS = {"label", "target", "标签", "標籤"}  # A passenger's "class" is a feature.
+REMARK_HEADERS = {"remark", "remarks", "note", "notes", "comment", "comments", "备注", "備註", "说明", "說明"}
+NAME_HEADERS = {"name", "姓名", "名字", "名称", "名稱"}
+COUNTING_HEADERS = {"sample", "point", "case", "instance", "obs", "i", "样本", "樣本", "样本点", "实例", "点"}
+ID_HEADER = re.compile(r".*(?:[a-z]I[dD]|[\W_](?i:id|no\.?)|[^\x00-\x7f](?i:id)|[编編序学學][号號])")
 POSITIVE_WORDS = {"是", "yes", "y", "true", "t", "+", "positive", "pos", "正", "正类", "正例", "对", "好", "good"}
 
 
@@ -40,8 +46,14 @@ def listed(table: Table, text: str | None, setting_name: str) -> list[Column]:
 
 
 def assign_roles(
-    table: Table, reading: RoleReading, labelled: bool, categories: bool = False, reserved: Column | None = None
+    table: Table,
+    reading: RoleReading,
+    labelled: bool,
+    categories: bool = False,
+    reserved: Column | None = None,
+    classes: bool = False,
 ) -> Roles:
+    """`categories` says that features may be words, and `classes` that the label must be a class."""
     chosen = listed(table, reading.features, "features")
     label = None if reading.label in (None, "none") else table.column(reading.label or "", "label")
     free = [column for column in table.columns if column not in (*chosen, label, reserved)]
@@ -50,9 +62,12 @@ def assign_roles(
     else:
         naming = None if reading.names == "none" else table.column(reading.names, "names")
     free = [column for column in free if column is not naming]
-    if label is None and free and (labelled or (reading.label is None and looks_like_label(free, chosen))):
-        label = free.pop()
-    features = [column for column in chosen or free if column is not label]
+    usable = [column for column in free if not is_aside(column, reading.names is None)]
+    if label is None and usable and labelled:
+        label = label_column(usable, categories, classes)
+    elif reading.label is None and not chosen and len(usable) > 1:
+        label = unused_label(usable)
+    features = [column for column in chosen or usable if column is not label]
     if not features or (labelled and label is None):
         raise InputError("no_features" if labelled else "no_columns")
     limits.check("columns", len(features), limits.COLUMNS)
@@ -60,7 +75,7 @@ def assign_roles(
         table.notes.append(Note("row_names", column=naming.name))
     if label:
         table.notes.append(Note("label" if labelled else "label_unused", column=label.name))
-    if unused := [column.name for column in free if column not in features]:
+    if unused := [column.name for column in free if column not in (*features, label)]:
         table.notes.append(Note("unused", columns=unused))
     row_names = [(naming and naming.cells[row]) or str(row + 1) for row in range(len(table))]
     return Roles(row_names, naming, label, features)
@@ -70,19 +85,60 @@ def naming_column(table: Table, free: Sequence[Column], categories: bool) -> Col
     for column in free:
         if folded(column.name) in ROW_NUMBER_HEADERS:
             return column
+    for column in free:
+        if identifies_rows(column):
+            return column
     first, *rest = table.columns
     if first not in free or not rest or len(set(first.cells)) < len(table):
         return None
     if first.mostly_numbers:
-        counts_up = list(first.cells) == [str(row + 1) for row in range(len(table))]
-        alone = categories and not table.has_header and not any(column.mostly_numbers for column in rest)
-        return first if counts_up and alone and len(rest) > 1 else None
+        alone = categories and len(rest) > 1 and not any(column.mostly_numbers for column in rest)
+        numbering = folded(first.name) in COUNTING_HEADERS or (alone and (not table.has_header or len(table) > 5))
+        return first if numbering and counts_rows(first.cells) else None
     # Among categories, a few rows may differ by chance.
     return first if not categories or (len(table) > 5 and len(rest) > 1) else None
 
 
-def looks_like_label(free: Sequence[Column], chosen: Sequence[Column]) -> bool:
-    return not chosen and len(free) > 1 and (folded(free[-1].name) in LABEL_HEADERS or not free[-1].mostly_numbers)
+def identifies_rows(column: Column) -> bool:
+    """Such as CustomerID, 样本编号 or name, with a value of its own in every row."""
+    name = folded(column.name)
+    headed = name in NAME_HEADERS or name in ROW_NUMBER_HEADERS or ID_HEADER.fullmatch(column.name)
+    return bool(headed) and len(set(column.cells)) == len(column.cells)
+
+
+def is_aside(column: Column, names_too: bool) -> bool:
+    """Remarks, or a second way of naming the rows."""
+    remarks = folded(column.name) in REMARK_HEADERS and not column.mostly_numbers
+    return remarks or (names_too and identifies_rows(column))
+
+
+def label_column(free: Sequence[Column], categories: bool, classes: bool) -> Column:
+    """The last column, unless its heading or its values show that another is meant."""
+    *others, last = free
+    if folded(last.name) in LABEL_HEADERS:
+        return last
+    for column in others:
+        name, rest = folded(column.name), [folded(other.name) for other in free if other is not column]
+        headed = name in (LABEL_HEADERS if classes and not could_be_classes(last) else SURE_LABEL_HEADERS)
+        if headed or (Y_HEADER.fullmatch(name) and all(map(X_HEADER.fullmatch, rest))):
+            return column
+    wordy = [column for column in free if not column.mostly_numbers]
+    return wordy[0] if classes and not categories and len(wordy) == 1 and not could_be_classes(last) else last
+
+
+def could_be_classes(column: Column) -> bool:
+    """Words, or whole numbers of which few differ."""
+    values = set(column.cells)
+    few = len(values) <= max(2, min(limits.CLASSES, len(column.cells) // 2))
+    return not column.mostly_numbers or (few and not any(re.search(r"[.,]0*[1-9]", value) for value in values))
+
+
+def unused_label(free: Sequence[Column]) -> Column | None:
+    """For a lesson without labels: the last column, or the only one of words."""
+    wordy = [column for column in free if not column.mostly_numbers]
+    if folded(free[-1].name) in LABEL_HEADERS or free[-1] in wordy:
+        return free[-1]
+    return wordy[0] if len(wordy) == 1 and not any(re.search(r"\d", cell) for cell in wordy[0].cells[:50]) else None
 
 
 def category_key(text: str, keep_case: bool = False) -> str | float:

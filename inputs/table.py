@@ -1,5 +1,6 @@
 """Finding the table in a grid: its header, its rows and its columns."""
 
+import re
 import unicodedata
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -17,6 +18,7 @@ from inputs.settings import Choice, setting
 
 Row = tuple[str, ...]
 ROW_NUMBER_HEADERS = {"id", "no", "no.", "#", "№", "index", "row", "unnamed: 0", "编号", "序号", "編號", "序號", "学号"}
+X_HEADER, Y_HEADER = re.compile(r"x[\d_^(){}ᵢi⁽⁾¹²³₁₂₃]*"), re.compile("y_?[iᵢ]?")
 TOTALS = {"total", "totals", "sum", "合计", "总计", "合計", "總計"}
 UNKNOWN = {"", "?", "？", "#N/A"}
 NO_NUMBER = {"na", "n/a", "nan", "null", "none", "-", "--", "—"}
@@ -95,7 +97,7 @@ def column_of_numbers(column: Column, mark: str, fractions: bool, complaint: str
     for row, cell in enumerate(column.cells):
         number = literal(cell, mark)
         if number is None:
-            if cell not in UNKNOWN and not any(map(is_number, column.cells)):
+            if cell not in UNKNOWN and complaint != "target_not_number" and not any(map(is_number, column.cells)):
                 raise column.error("words_not_numbers", row)
             raise column.error("missing" if cell in UNKNOWN or cell.lower() in NO_NUMBER else complaint, row)
         try:
@@ -105,14 +107,38 @@ def column_of_numbers(column: Column, mark: str, fractions: bool, complaint: str
     return values
 
 
+def upright(grid: Grid) -> Grid:
+    """A table printed sideways, as the book does with a row for each x and a last row y, turned to a row per case."""
+    rows = [row for row in grid if any(row)]
+    if not 2 <= len(rows) < len(rows[-1]) - 1 or len(set(map(len, rows))) > 1:
+        return grid
+    *features, label = (folded(row[0]) for row in rows)
+    numbered = len(features) > 1 and features[0] in {"", "i", *ROW_NUMBER_HEADERS}
+    if not (Y_HEADER.fullmatch(label) and all(map(X_HEADER.fullmatch, features[numbered:]))):
+        return grid
+    if numbered:
+        rows[0] = ("#", *rows[0][1:])
+    return tuple(zip(*rows, strict=True))
+
+
 def is_corner(first: Row, body: Sequence[Row]) -> bool:
     """An empty cell before column names. Before numbers it is a missing value, unless they count or name the rows."""
     if first[0] or not all(first[1:]):
         return False
     names, row_names = list(first[1:]), [row[0] for row in body]
-    counts = row_names in ([str(n + start) for n in range(len(body))] for start in (0, 1))
+    counts = counts_rows(row_names)
     numbered = counts and names == [str(n + int(row_names[0])) for n in range(len(names))] if body else False
     return not all(map(is_number, names)) or names == row_names or numbered or not any(map(is_number, row_names))
+
+
+def lacks_corner(header: Row, body: Sequence[Row]) -> bool:
+    """R and pandas write no cell above their row numbers, which leaves the header one short."""
+    short = not header[-1] and all(header[:-1]) and folded(header[0]) not in ROW_NUMBER_HEADERS
+    return short and len(body) > 1 and all(row[-1] for row in body) and counts_rows([row[0] for row in body])
+
+
+def counts_rows(cells: Sequence[str]) -> bool:
+    return any(all(cell == str(n) for n, cell in enumerate(cells, start)) for start in (0, 1))
 
 
 def looks_like_header(first: Row, body: Sequence[Row]) -> bool:
@@ -149,6 +175,8 @@ def find_table(
     rows = [tuple(grid[line][place] if place < len(grid[line]) else "" for place in places) for line in lines]
     has_header = is_header(rows[0], rows[1:]) if reading.header == "auto" else reading.header == "yes"
     header = rows[0] if has_header else ("",) * len(places)
+    if has_header and lacks_corner(header, rows[1:]):
+        header = ("", *header[:-1])
     check_width(rows, lines)
     rows, lines = rows[has_header:], lines[has_header:]
     if not rows:

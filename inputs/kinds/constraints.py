@@ -1,6 +1,7 @@
 """Outcomes, their features, and a last row with the mean that each feature must have."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
@@ -13,11 +14,12 @@ from inputs.files import Grid
 from inputs.kinds.cases import CASES, CaseReading, Cases, read_cases
 from inputs.kinds.kind import Data, Kind
 from inputs.numbers import as_fraction, half_width, literal
-from inputs.roles import listed
+from inputs.roles import is_aside, listed
 from inputs.settings import setting, words
-from inputs.table import TableReading, find_table, folded
+from inputs.table import Row, TableReading, find_table, folded
 
 TARGET_ROWS = {"target", "mean", "expectation", "目标", "期望", "均值"}
+OUTCOME_HEADERS = {"y", "outcome", "outcomes", "value", "face", "取值", "结果", "点数"}
 MOST_CONSTRAINTS = 20
 TERM = re.compile(r"([\d./]+)? ?\*? ?(?:p ?\((.+)\)|(.+))")
 
@@ -40,10 +42,21 @@ def has_targets(grid: Grid) -> bool:
     return folded(next(filter(None, last), "")) in TARGET_ROWS
 
 
+def is_header(first: Row, body: Sequence[Row]) -> bool:
+    if len(first) > 1:
+        return not all(map(literal, first[1:]))
+    name, outcomes = first[0], [row[0] for row in body]
+    if folded(name) in OUTCOME_HEADERS or (all(map(literal, outcomes)) and not literal(name)):
+        return True
+    if literal(name) or {len(outcome) for outcome in outcomes} == {len(name)}:
+        return False
+    raise InputError("header_or_outcome", text=quoted(name))
+
+
 def read_constraints(grid: Grid, reading: ConstraintReading | CaseReading) -> Constraints:
     """A single column lists outcomes with no constraint yet."""
-    table = find_table(grid, reading, lambda first, body: len(first) == 1 or not all(map(literal, first[1:])))
-    outcome, *features = table.columns
+    table = find_table(grid, reading, is_header)
+    outcome, features = table.columns[0], [c for c in table.columns[1:] if not is_aside(c, names_too=False)]
     if bool(features) != has_targets(grid):
         raise InputError("no_targets")
     features = listed(table, reading.features, "features") or features

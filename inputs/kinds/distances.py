@@ -51,7 +51,7 @@ def is_word(cell: str) -> bool:
 def by_names(grid: Grid, lines: list[int]) -> Sheet | None:
     """A whole matrix whose rows and columns bear the same names, whatever stands above it and beside it."""
     for at, line in enumerate(lines[: min(len(lines) - 3, TITLE_ROWS)]):
-        heads, body = [*map(folded, grid[line])], [grid[below] for below in lines[at + 1 :]]
+        heads, body = [*map(folded, grid[line]), ""], [grid[below] for below in lines[at + 1 :]]
         for column in range(min(len(heads), *map(len, body))):
             names = [row[column] for row in body]
             keys = [*map(folded, names)]

@@ -6,7 +6,15 @@ from typing import Any, Generic, TypeVar
 
 from inputs import limits
 from inputs.files import Grid, read_file, read_text
-from inputs.table import Table
+from inputs.table import Table, upright
+
+
+def table_from_file(content: bytes, sheet: str | None = None) -> Grid:
+    return upright(read_file(content, sheet))
+
+
+def table_from_text(text: str) -> Grid:
+    return upright(read_text(text))
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,8 +33,8 @@ class Kind(Generic[D]):
     read: Callable[[Grid, Any], D]
     shapes: tuple[str, ...]  # What inputs/generate.py can make of this kind.
     labelled: bool = False  # Whether those come with a class.
-    from_file: Callable[[bytes, str | None], Grid] = read_file  # Takes a file's content, and a sheet's name.
-    from_text: Callable[[str], Grid] = read_text  # Takes what was pasted.
+    from_file: Callable[[bytes, str | None], Grid] = table_from_file  # Takes a file's content, and a sheet's name.
+    from_text: Callable[[str], Grid] = table_from_text  # Takes what was pasted.
     file_bytes: int = limits.FILE_BYTES
     has_cells: bool | Callable[[Grid], bool] = True  # Whether the grid is a table that the learner can edit.
     typed: tuple[str, ...] = ()  # Reading settings that are the input itself, such as a formula.

@@ -9,11 +9,13 @@ import numpy as np
 from algorithms.arithmetic import Matrix
 from inputs import limits
 from inputs.errors import InputError, Note
-from inputs.files import Grid
+from inputs.files import Grid, grid_of, read_text
 from inputs.kinds.kind import Data, Kind
+from inputs.notation import arrows
 from inputs.numbers import is_number
 from inputs.settings import Choice, setting
 from inputs.table import ROW_NUMBER_HEADERS, Column, Row, TableReading, find_table, folded
+from inputs.text_files import file_reader, tidied
 
 SOURCES = {"from", "source", "src", "start", "page", "起点", "起點", "从", "源", "来源", "出发"}
 TARGETS = {"to", "target", "dst", "dest", "destination", "end", "link", "终点", "終點", "到", "目标", "指向"}
@@ -94,4 +96,9 @@ def read_links(grid: Grid, reading: LinkReading) -> Links:
     return Links(table, len(nodes) <= limits.HAND_NODES, nodes, links, (source, target), row_links)
 
 
-LINKS = Kind("links", LinkReading, read_links, ("graph",))
+def links_from(text: str) -> Grid:
+    rows = arrows(tidied(text))
+    return grid_of(rows) if rows else read_text(text)
+
+
+LINKS = Kind("links", LinkReading, read_links, ("graph",), from_file=file_reader(links_from), from_text=links_from)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from algorithms.arithmetic import Matrix
 from inputs import limits
 from inputs.errors import Note
-from inputs.files import Grid
+from inputs.files import Grid, read_file, read_text
 from inputs.kinds.kind import Data, Kind
 from inputs.roles import RoleReading, Roles, assign_roles
 from inputs.table import find_table
@@ -26,4 +26,4 @@ def read_matrix(grid: Grid, reading: RoleReading) -> NamedMatrix:
     return NamedMatrix(table, small, roles, A)
 
 
-MATRIX = Kind("matrix", RoleReading, read_matrix, ("matrix",))
+MATRIX = Kind("matrix", RoleReading, read_matrix, ("matrix",), from_file=read_file, from_text=read_text)

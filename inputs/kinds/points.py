@@ -52,9 +52,9 @@ class LabelledPoints(Points):
     classes: tuple[str, str]  # The positive class, then the negative one.
 
 
-def read_points(grid: Grid, reading: PointReading, labelled: bool = False) -> Points:
+def read_points(grid: Grid, reading: PointReading, labelled: bool = False, classes: bool = False) -> Points:
     table = find_table(grid, reading)
-    roles = assign_roles(table, reading, labelled)
+    roles = assign_roles(table, reading, labelled, classes=classes)
     small = limits.hand_sized(len(table), len(roles.features))
     X = table.numbers(roles.features, small)
     table.notes.append(Note("numeric", columns=[column.name for column in roles.features]))
@@ -65,7 +65,7 @@ def read_points(grid: Grid, reading: PointReading, labelled: bool = False) -> Po
 
 
 def read_labelled(grid: Grid, reading: LabelledReading) -> LabelledPoints:
-    points = read_points(grid, reading, labelled=True)
+    points = read_points(grid, reading, labelled=True, classes=True)
     label = points.roles.label
     assert label
     classes, codes = classes_of(points.table, label)

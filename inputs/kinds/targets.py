@@ -23,7 +23,7 @@ class Regression(Points):
 
 
 def read_classified(grid: Grid, reading: PointReading) -> ClassifiedPoints:
-    points = read_points(grid, reading, labelled=True)
+    points = read_points(grid, reading, labelled=True, classes=True)
     assert points.roles.label
     classes, y = classes_of(points.table, points.roles.label)
     return ClassifiedPoints(**vars(points), y=y, classes=tuple(classes))

@@ -3,6 +3,7 @@
 from contextlib import suppress
 from fractions import Fraction
 
+import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -57,7 +58,7 @@ def test_any_bytes(start, rest):
         assert problem_or_message(lambda from_file=from_file: from_file(start + rest, None))
 
 
-@given(st.text(',;\t "\n，|1a.x^(', max_size=40))
+@given(st.text(',;\t "\n，|1a.x^(', max_size=40) | st.text("[]()1,; a=→:&\\\n", max_size=20))
 def test_any_pasted_text(text):
     for from_text in {kind.from_text for kind in KINDS}:
         assert problem_or_message(lambda from_text=from_text: from_text(text))
@@ -103,3 +104,8 @@ def test_a_damaged_link_is_never_another_problem(at, cut, inserted):
     link = stored.to_link(grid)
     with suppress(InputError):
         assert stored.from_link(link[:at] + inserted + link[at + cut :]) == grid
+
+
+@given(st.lists(st.tuples(st.integers(-999, 999), st.integers(-999, 999)), min_size=1, max_size=5))
+def test_a_table_of_numbers_survives_being_printed(rows):
+    assert read_text(str(rows)) == read_text(repr(np.array(rows))) == read_text(str(np.array(rows))) == grid_of(rows)

@@ -9,6 +9,7 @@ import pytest
 from inputs.class_list import Student, students_of
 from inputs.errors import InputError
 from inputs.files import read_file, read_text, sheet_names
+from inputs.kinds.kind import table_from_file
 from render.typeset import Typesetter
 from tests.support import result, run
 from tracers.assets import LANGUAGES
@@ -42,10 +43,27 @@ AS_SAVED = {
         "\n", "\n|---|---|---|---|\n", 1
     )
     + "```",
+    "ideographic spaces": CLEAN.replace(",", "\u3000"),
+    "no-break spaces": CLEAN.replace(",", "\xa0"),
+    "enumeration commas": CLEAN.replace(",", "、"),
+    "tabs and spaces": CLEAN.replace(",", "\t").replace("3\t4", "3 4"),
+    "lined up, with spaces in names": CLEAN.replace(",", "  ").replace("身高", "height in m"),
+    "printed by pandas or R": CLEAN.replace("編號,", "").replace(",", "  "),
+    "remarks": CLEAN.replace("合格", "合格,备注").replace("否\n", "否,checked\n", 1),
+    "names beside numbers": "学号,姓名,a,b,y\n21,甲,1.5,-2,是\n22,乙,0.25,3,否\n23,丙,4,10,是\n24,丁,-1,7.5,否",
+    "words first": "是,1.5,-2\n否,0.25,3\n是,4,10\n否,-1,7.5",
+    "y first": "y,x1,x2\n1,1.5,-2\n0,0.25,3\n1,4,10\n0,-1,7.5",
+    "label in the middle": "a,label,b\n1.5,1,-2\n0.25,0,3\n4,1,10\n-1,0,7.5",
+    "sideways": "x1 1.5 0.25 4 -1\nx2 -2 3 10 7.5\ny 1 -1 1 -1",
+    "as a set": "T = {((1.5, -2), +1), ((1/4, 3), -1), ((4, 10), +1), ((-1, 7.5), -1)}.",
+    "as named points": "A（1.5，-2）是\nB（0.25，3）否\nC（4，10）是\nD（-1，7.5）否",
     "letter case": CLEAN.replace("-2,是", "-2,YES").replace("是", "Yes").replace("否", "no"),
     "0 and 1": CLEAN.replace("是", "1").replace("否", "0"),
     "plus and minus 1": CLEAN.replace("-2,是", "-2,+1").replace("是", "1").replace("否", "−1"),
-    **{f"row numbers as {name}": CLEAN.replace("編號", name) for name in ("ID", "id", "序号", "No.", "")},
+    **{
+        f"row numbers as {name}": CLEAN.replace("編號", name)
+        for name in ("ID", "id", "序号", "No.", "", "CustomerID", "样本编号", "样本")
+    },
 }
 
 
@@ -71,7 +89,7 @@ def message(lesson, source, **settings):
 @pytest.mark.parametrize("form", AS_SAVED)
 def test_the_clean_files_result(form):
     content = AS_SAVED[form]
-    data = run("perceptron", read_file(content if isinstance(content, bytes) else content.encode())).data
+    data = run("perceptron", table_from_file(content if isinstance(content, bytes) else content.encode())).data
     assert data.X.tolist() == POINTS
     assert data.y.tolist() == [1, -1, 1, -1]
 
@@ -99,7 +117,9 @@ def test_a_workbook_and_its_sheets():
         ("smo", "a,y\n1,u\n2,U", {}, ["one class", "“y”"]),
         ("smo", "a,y\n1,yes\n2,no\n3,yes\n4,no\n5,yse", {}, ["“yse”", "row 6"]),
         ("svd", ",2,3\n4,5,6\n7,8,9", {}, ["Row 1", "missing"]),
-        ("smo", "y,a,b\nu,1,2\nv,3,4\nu,5,6", {}, ["“y”", "setting label"]),
+        ("smo", "y,a,b\nu,1,2\nv,3,4\nu,5,2", {}, ["“y”", "setting label"]),
+        ("svd", "[[1, 2], [3, 4o]]\n", {}, ["Row 2", "“4o”"]),
+        ("max-entropy", "red\ngreen\nblue", {}, ["“red”", "header"]),
         ("svd", "1,2\n3,1e999999999", {}, ["Row 2", "1e999999999"]),
         ("kd-search", "a,b\n1,2\n3,4", {"query": "1,2,3"}, ["query", "2 features"]),
     ],
@@ -136,3 +156,57 @@ def test_a_class_list_gives_student_numbers_as_seeds(text):
 
 def test_a_plain_list_is_its_seeds():
     assert students_of(read_text("Ann Lee\nBo\n7")) == [Student("Ann Lee"), Student("Bo"), Student("7")]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "[[1, 2], [-3, 4]]",
+        "A = np.array([[1, 2],\n              [-3, 4]])",
+        "[[ 1  2]\n [-3  4]]",
+        "A = [1 2; -3 4];",
+        "1, 2; -3, 4",
+        "$A = \\begin{pmatrix} 1 & 2 \\\\\n -3 & 4 \\end{pmatrix}$",
+        "x1 = (1, 2)^T, x2 = (-3, 4)^T",
+    ],
+)
+def test_a_matrix_as_books_and_programs_write_it(text):
+    assert run("svd", read_text(text)).data.A.tolist() == [[1, 2], [-3, 4]]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "A->B\nA->C\nB->A\nC->B",
+        "Exercise 3\nA → B, C\nB → A\nC → B",
+        "A->B A->C B->A C->B\n",
+        "A <-> B; A -> C -> B\n",
+        "A: B C\nB: A\nC: B",
+    ],
+)
+def test_links_as_arrows(text):
+    data = run("pagerank", text).data
+    assert (data.nodes, data.links.tolist()) == ([*"ABC"], [[0, 1], [0, 2], [1, 0], [2, 1]])
+
+
+def test_cells_that_only_look_like_notation_stay_whole():
+    assert read_text("a(1),yes\nb(2),no") == (("a(1)", "yes"), ("b(2)", "no"))
+    assert read_text("(0,5]\tyes\n(5,9]\tno") == (("(0,5]", "yes"), ("(5,9]", "no"))
+    assert run("pagerank", "Home page -> About us\n").data.nodes == ["About us", "Home page"]
+
+
+def test_a_passengers_class_is_a_feature_and_a_counter_is_not():
+    rows = [
+        ["Day", "Class", "Sex", "Saved"],
+        *([i, "ab"[i % 2], "fm"[i % 3 > 0], "ny"[i % 4 > 0]] for i in range(1, 9)),
+    ]
+    assert [feature.name for feature in run("id3", rows).data.features] == ["Class", "Sex"]
+
+
+@pytest.mark.parametrize("text", ["A\nB\nC", "1\n2\n3", "outcome\nred\ngreen\nblue", "die\n1\n2\n3"])
+def test_no_outcome_is_taken_for_a_header(text):
+    assert len(run("max-entropy", text).data.outcomes) == 3
+
+
+def test_a_distance_matrix_may_have_its_names_last():
+    assert run("agglomerative", "C,B,A,\n2,7,0,A\n5,0,7,B\n0,5,2,C").data.D[0].tolist() == [0, 7, 2]
