@@ -91,6 +91,17 @@ def test_a_worksheet_has_its_key_beside_it(mlreplay, tmp_path):
     assert f"| {json.loads(answer)['result']['sse']} |" in key
 
 
+def test_no_two_students_get_one_problem(mlreplay, tmp_path):
+    (tmp_path / "class.csv").write_text("\n".join(map(str, range(2024000, 2024060))))
+    mlreplay("worksheet pagerank-algebraic --class class.csv --to sheet.md")
+    sheets = [sheet.partition("\n") for sheet in re.split("(?m)^# ", (tmp_path / "sheet.md").read_text("utf-8"))[1:]]
+    assert len({body.strip() for *_, body in sheets}) == 60
+    for title, _, body in sheets:
+        if redrawn := re.search(r"\d+-\d+", title):
+            mlreplay(f"worksheet pagerank-algebraic --seed {redrawn[0]} --to one.md")
+            assert body.strip() in (tmp_path / "one.md").read_text("utf-8")
+
+
 def test_pictures_hold_the_chosen_steps(mlreplay, tmp_path):
     for name in ("a.gif --steps 2-3,last", "a.pdf --steps 1,4", "a.png --step 3", "a.SVG"):
         mlreplay(f"export perceptron --lang zh --to {name}")
