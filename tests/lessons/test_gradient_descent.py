@@ -82,3 +82,10 @@ def test_a_thinned_run_keeps_the_moves_at_which_runs_are_compared():
     *values, _ = filter(None, map(replay.decision, replay.trace.steps))
     assert any(replay.trace.omitted)
     assert [matter.slots["k"] for matter, _ in values] == [1, 2, 3, 4, 5, 10, 20, 50, 100, 200]
+
+
+def test_a_path_that_runs_off_the_plot_is_drawn_only_where_it_went():
+    replay = run(LESSON, "too-long").replay
+    path = next(mark.xy for mark in replay.picture(replay.end).marks if mark.id == "path")
+    # From the fourth point on, |x₁| ≤ 4 × (1/5)³.
+    assert np.nanmax(np.abs(path[3:-1, 0] + path[4:, 0])) / 2 < 0.25

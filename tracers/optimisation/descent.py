@@ -201,7 +201,7 @@ class DescentReplay(Replay):
         path = path[np.append((pixels[:-1] != pixels[1:]).any(axis=1), True)]
         marks = [
             *self.marks(step, view),
-            Stroke("path", self.route(path), "focus", 1.8),
+            Stroke("path", view.trail(self.route(path)), "focus", 1.8),
             Dots("visited", path[: min(len(path) - 1, 12)], "focus", size=6),
             Dots("here", path[-1:], "focus", size=12, labels=[Say("descent_point", k=step.k)]),
         ]

@@ -16,6 +16,7 @@ from tracers.kit.marks import Dots, Mark, Role, Stroke
 from tracers.kit.phrases import Say, Value
 
 ASPECT, MESH, LEVELS, SAMPLES = 1.3, 160, 10, 22
+FARTHEST = 50  # Widths of the plot.
 SLICE = Backdrop("slice", Box(-0.03, 1.03, -0.3, 1.1), ("", ""))
 Spot = tuple[Number, Role, Value]  # A length along a line, with its colour and label.
 
@@ -92,8 +93,13 @@ class Landscape:
     def bounded(self, xy: ArrayLike) -> Matrix:
         """Points far off the plot are drawn in towards it along their own line."""
         offsets = np.asarray(xy, dtype=float).reshape(-1, 2) - self.box.centre
-        excess = np.maximum(np.abs(offsets / self.box.size).max(axis=1, initial=0) / 50, 1)
+        excess = np.maximum(np.abs(offsets / self.box.size).max(axis=1, initial=0) / FARTHEST, 1)
         return self.box.centre + offsets / excess[:, None]
+
+    def trail(self, xy: Matrix) -> Matrix:
+        """A line between two points that were drawn in would cross the plot in the wrong place, so the pen lifts."""
+        far = np.abs((xy - self.box.centre) / self.box.size).max(axis=1) > 0.99 * FARTHEST
+        return np.insert(xy, np.flatnonzero(far[:-1] & far[1:]) + 1, np.nan, axis=0)
 
     def at(self, *states: State) -> Matrix:
         return self.bounded([state.x if self.flat else [state.x[0], state.f] for state in states])
