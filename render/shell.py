@@ -72,7 +72,7 @@ def title(run: Run, typesetter: Typesetter) -> str:
 def statement(run: Run, typesetter: Typesetter) -> str:
     example, language = run.problem.example, typesetter.language
     source = f'<p class="source">{typesetter.prose(example["source"][language])}</p>' if example else ""
-    shortened = f" {typesetter.word('long_run')}" if any(run.replay.trace.omitted) else ""
+    shortened = f" {typesetter.word('thinned_run')}" if any(run.replay.trace.omitted) else ""
     return f"<h2>{title(run, typesetter)}</h2><p>{typesetter.html(run.replay.problem)}{shortened}</p>{source}"
 
 

@@ -41,7 +41,7 @@ def worked_solution(run: Run, typesetter: Typesetter) -> Iterator[Part]:
     yield Heading(run.problem.entry.words["title"][language], 1)
     if example:
         yield from (Paragraph([Prose(example[part][language])]) for part in ("title", "source"))
-    yield Paragraph([run.replay.problem, *[Say("long_run")] * any(run.replay.trace.omitted)])
+    yield Paragraph([run.replay.problem, *[Say("thinned_run")] * any(run.replay.trace.omitted)])
     if run.data.table.columns:
         yield data_table(run.data.table)
     yield Paragraph([*map(typesetter.message, run.data.table.notes)])
