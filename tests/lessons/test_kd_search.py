@@ -61,3 +61,9 @@ def test_many_points_agree_with_scipy(dimension):
     found = result(run("kd-search", X, query=",".join(["0.3"] * dimension), k=4))
     assert found["distances"] == pytest.approx(distances)
     assert list(found["rows"] - 1) == list(rows)
+
+
+def test_small_cells_among_many_points_are_shown_close_up():
+    played = run("kd-search", "scatter")
+    first, last = (played.replay.frame_at(index).columns[0][0].backdrop for index in (0, -1))
+    assert 2 * result(played)["distances"][-1] < last.box.size[0] < first.box.size[0] / 2

@@ -180,7 +180,8 @@ class KdBuildReplay(Replay):
         if isinstance(step, Cut | Stored):
             node = self.current(step)
             axis = self.pictures.axis(node.axis) if isinstance(step, Cut) else Say("leaf")
-            return Row([step.depth, node.size, axis, self.pictures.lines(node)[0]])
+            place = self.data.X[node.i] if self.data.hand_sized and self.plane.dimension <= 2 else None
+            return Row([step.depth, node.size, axis, Say("kd_vertex", name=self.plane.name(node.i), place=place)])
         if isinstance(step, Levelled):
             return Row([Say("level_line", j=step.depth, made=step.made)])
         return None

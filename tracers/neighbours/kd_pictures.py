@@ -14,6 +14,8 @@ from tracers.kit.geometry import NOTHING, Box
 from tracers.kit.phrases import Say, Value
 from tracers.kit.plane import Plane, coordinate
 
+ROOMY = 11  # Points up to which a vertex has room for its coordinates.
+
 
 class KdPictures:
     def __init__(self, plane: Plane) -> None:
@@ -45,10 +47,12 @@ class KdPictures:
 
     def lines(self, node: KdNode, folded: bool = False) -> list[Value]:
         """What a vertex says: its point, then its cut."""
-        place = self.data.X[node.i] if self.data.hand_sized and self.plane.dimension <= 2 else None
-        below = Say("kd_cuts", axis=self.axis(node.axis), value=self.data.X[node.i, node.axis])
+        place = self.data.X[node.i] if len(self.data.X) <= ROOMY and self.plane.dimension <= 2 else None
+        # Shorter words keep a wide tree legible.
+        key = "kd_cuts" if len(self.data.X) <= ROOMY else "kd_cuts_short"
+        below = Say(key, axis=self.axis(node.axis), value=self.data.X[node.i, node.axis])
         if node.size == 1 or folded:
-            below = Say("leaf") if node.size == 1 else Say("folded", count=node.size - 1)
+            below = Say("leaf") if node.size == 1 else Say("kd_folded", count=node.size - 1)
         return [Say("kd_vertex", name=self.plane.name(node.i), place=place), below]
 
     def graph(

@@ -9,23 +9,18 @@ from typing import assert_never
 import numpy as np
 
 from algorithms.arithmetic import Number, sqrt
-from algorithms.neighbours.kd_building import KdNode, build
+from algorithms.neighbours.kd_building import build
 from algorithms.neighbours.kd_tree import Backtracked, Decided, Descended, Found, Measured, Started, Step, search
 from inputs import drafts
 from inputs.kinds.points import POINTS, Points
 from inputs.settings import Whole, setting, vector
-from tracers.kit.folding import unfolded
-from tracers.kit.frame import Cell, Frame, Graph, Panel, Plot, Row, State, Table, Vertex
-from tracers.kit.geometry import NOTHING, apart, circle
+from tracers.kit.frame import Cell, Frame, Row
 from tracers.kit.lesson import Fresh, Lesson, Outcome, Replay
-from tracers.kit.marks import Area, Dots, Mark, Stroke
 from tracers.kit.phrases import Factor, Lit, Say, Tex, Value, relation, squared_distance
-from tracers.kit.plane import Plane
 from tracers.kit.questions import Fill, Option, Pick, Question, either_or
 from tracers.kit.recording import record
-from tracers.neighbours.kd_pictures import KdPictures, untied_points
-
-DRAWN_LEVELS = 6
+from tracers.neighbours.kd_pictures import untied_points
+from tracers.neighbours.kd_search_panels import SearchPanels
 
 
 @dataclass(frozen=True)
@@ -46,18 +41,13 @@ class KdSearchReplay(Replay):
         self.handles = {"query": self.query[None]}
         self.root = build(data.X)
         self.trace = record(search(data.X, self.root, self.query, self.k), True, 1, Measured, Found)
-        self.plane = Plane(data, self.query)
-        self.pictures = KdPictures(self.plane)
-        cuts, level = [], [self.root]
-        for _ in range(DRAWN_LEVELS):
-            cuts += [self.pictures.cut(node) for node in level if node.size > 1]
-            level = [child for node in level for child in node.children()]
-        self.backdrop = self.plane.backdrop([Stroke("cuts", apart(cuts), "muted", 1)])
-        self.givens = [replace(self.tree(self.trace.steps[0]), note=None)]
+        self.panels = SearchPanels(data, self.root, self.query, self.trace.steps[-1])
+        self.plane, self.pictures = self.panels.plane, self.panels.pictures
+        self.givens = [replace(self.panels.tree(self.trace.steps[0]), note=None)]
         self.problem = Say("problem_one" if self.k == 1 else "problem_many", k=self.k, query=self.query, n=len(data.X))
 
     def frame(self, step: Step) -> Frame:
-        X, name, panels = self.data.X, self.plane.name, self.panels(step)
+        X, name, panels = self.data.X, self.plane.name, self.panels.of(step)
         match step:
             case Started():
                 return Frame(Say("started", query=self.query), "start", panels)
@@ -78,7 +68,7 @@ class KdSearchReplay(Replay):
             case Backtracked():
                 return Frame(Say("backtracked", node=name(step.path[-1])), "back", panels)
             case Measured(i=i, previous_radius2=before):
-                leaf = self.nodes(step.path)[-1].size == 1
+                leaf = self.panels.nodes(step.path)[-1].size == 1
                 said = Say("measured_leaf" if leaf else "measured", node=name(i), point=X[i])
                 sums = Say(
                     "distance",
@@ -104,7 +94,7 @@ class KdSearchReplay(Replay):
                 sizes = {
                     "node": name(i),
                     "far": name(step.far),
-                    "count": self.nodes((*step.path, step.far))[-1].size,
+                    "count": self.panels.nodes((*step.path, step.far))[-1].size,
                     "k": self.k,
                 }
                 gap = {"l": axis + 1, "q": self.query[axis], "cut": Factor(X[i, axis]), "gap": step.gap}
@@ -129,82 +119,6 @@ class KdSearchReplay(Replay):
             case _:
                 assert_never(step)
 
-    def nodes(self, path: tuple[int, ...]) -> list[KdNode]:
-        nodes = [self.root]
-        for i in path[1:]:
-            nodes += [child for child in nodes[-1].children() if child.i == i]
-        return nodes
-
-    def panels(self, step: Step) -> list[list[Panel]]:
-        return [[self.picture(step)], [self.tree(step), self.memory(step)]]
-
-    def picture(self, step: Step) -> Plot:
-        plane, nodes, star = self.plane, self.nodes(step.path), self.plane.project(self.query)
-        ruled_out = step.skipped[: step.skips] if plane.dimension <= 2 else []
-        reach = NOTHING
-        if isinstance(step, Measured):
-            reach = np.vstack([star, plane.xy[step.i]])
-        elif isinstance(step, Decided) and step.axis in self.data.axes:
-            foot = self.query.copy()
-            foot[step.axis] = self.data.X[step.path[-1], step.axis]
-            reach = np.vstack([star, plane.project(foot)])
-        cutting = isinstance(step, Descended | Decided)
-        ball = NOTHING if step.radius2 is None else circle(star[0], math.sqrt(step.radius2))
-        marks: list[Mark] = [
-            Area(
-                "skipped",
-                apart(self.pictures.cell(self.nodes(path)[-1]).corners() for path in ruled_out[-60:]),
-                "muted",
-                0.25,
-                Say("ruled_out"),
-            ),
-            Stroke("ball", ball, "model", 1.8, name=Say("ball")),
-            Stroke("cut", self.pictures.cut(nodes[-1]) if cutting else NOTHING, "focus", 3),
-            Stroke("reach", reach, "ink", 1.5, dashed=True),
-            plane.rings("best", step.nearest, "good", Say("best"), size=6),
-            plane.rings("current", step.path[-1:], "focus", size=15),
-            Dots("query", star, "model", "star", 15, name=Say("query")),
-        ]
-        return Plot(Say("plane"), self.backdrop, marks)
-
-    def tree(self, step: Step) -> Graph:
-        path = self.nodes(step.path)
-        shown = unfolded(path, KdNode.children)
-        measured, dimmed = set(step.measurements[: step.measured]), {path[-1] for path in step.skipped[: step.skips]}
-        vertices = []
-        for node, below in shown.items():
-            dimmed.update(child.i for child in below if node.i in dimmed)
-            state: State = (
-                "focus"
-                if step.path[-1:] == (node.i,)
-                else "good"
-                if node.i in step.nearest
-                else "dim"
-                if node.i in dimmed
-                else ""
-            )
-            lines = self.pictures.lines(node, folded=not below)
-            vertices.append(Vertex(node.i, lines, state, "model" if node.i in measured else None))
-
-        def branch(node: KdNode) -> State:
-            return "focus" if node.i in step.path else "dim" if node.i in dimmed else ""
-
-        return self.pictures.graph(shown, vertices, branch, Say("tree_note"))
-
-    def memory(self, step: Step) -> Table:
-        name = self.plane.name
-        best = [
-            Say("at_distance", point=name(i), d=math.sqrt(d2))
-            for i, d2 in zip(step.nearest[:6], step.squared_distances, strict=False)
-        ]
-        saved = sum(self.nodes(path)[-1].size for path in step.skipped[: step.skips])
-        rows: list[tuple[str, Value]] = [
-            ("stack", [*map(name, step.path)] or "–"),
-            ("best", [*best, *["…"] * (len(step.nearest) > 6)] or "–"),
-            ("distances", Say("work", measured=step.measured, saved=saved)),
-        ]
-        return Table(Say("memory"), [], [Row([Say(key), Cell(value, "wrap")]) for key, value in rows])
-
     def question(self, step: Step) -> Question | None:
         X, plane = self.data.X, self.plane
 
@@ -214,7 +128,7 @@ class KdSearchReplay(Replay):
         match step:
             case Descended(axis=axis):
                 i = step.path[-1]
-                node = self.nodes(step.path)[-1]
+                node = self.panels.nodes(step.path)[-1]
                 sides = [
                     option(child.i, Say("to_side", side=Say(side), child=plane.name(child.i)))
                     if child
@@ -226,7 +140,9 @@ class KdSearchReplay(Replay):
                 )
                 return Pick(ask, sides, [0 if step.left else 1])
             case Backtracked(path=(*_, i)):
-                near = sorted({step.path[0], *(child.i for node in self.nodes(step.path) for child in node.children())})
+                near = sorted(
+                    {step.path[0], *(child.i for node in self.panels.nodes(step.path) for child in node.children())}
+                )
                 return Pick(Say("ask_next"), [*map(option, near)], [near.index(i)])
             case Measured(i=i):
                 ask = Say("ask_distance", node=plane.name(i), point=X[i], query=self.query)
