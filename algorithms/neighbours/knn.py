@@ -10,6 +10,7 @@ from algorithms.neighbours.distances import minkowski
 from algorithms.neighbours.lp import Length, length
 
 PAIRS_AT_ONCE = 200_000
+ADMITTED = 7  # Neighbours that get a step each, however large the table.
 WORK = 24_000_000  # Gaps that the error curve may work out. Beyond, it scores a sample of the rows.
 
 
@@ -68,7 +69,7 @@ Step = Started | Rescaled | Measured | Ranked | Admitted | Voted | Mapped | Vali
 
 
 def knn(X: Matrix, y: Vector, query: Vector, k: int, p: Number, rescale: bool, told: int) -> Iterator[Step]:
-    """Only the first `told` distances and neighbours, and the last neighbour, get steps of their own."""
+    """Only the first `told` distances get steps of their own, as do the first few neighbours and the last."""
     yield Started()
     least, units = scaling(X, rescale)
     if rescale:
@@ -79,7 +80,7 @@ def knn(X: Matrix, y: Vector, query: Vector, k: int, p: Number, rescale: bool, t
     D = minkowski(q, Z, p)
     order = ranked(D, q, len(X))[0]
     yield Ranked(order)
-    for count in sorted({*range(1, min(k, told) + 1), k}):
+    for count in sorted({*range(1, min(k, max(told, ADMITTED)) + 1), k}):
         i, outside, votes = int(order[count - 1]), order[count:], np.bincount(y[order[:count]], minlength=y.max() + 1)
         tied = outside[np.abs(D[0, outside] - D[0, i]) <= slack(D[0, i], q[0])]
         yield Admitted(count, i, length(query / units, X[i] / units, p).distance, votes, tuple(tied.tolist()))

@@ -15,13 +15,15 @@ from tests.support import result, run, said, steps, windows
 
 def test_the_nearest_point_is_outvoted():
     played = run("knn", "outvoted")
-    assert [step.length.total for step in steps(played, Measured)] == [10, 8, 5, 2, 8, 18, 17, 4, 20]
+    assert [step.length.total for step in steps(played, Measured)] == [10, 8, 5, 1, 8, 18, 17, 4, 20]
     assert [(step.i + 1, list(step.votes)) for step in steps(played, Admitted)] == [
         (4, [0, 1]),
         (8, [1, 1]),
         (3, [2, 1]),
     ]
     assert (result(played)["class"], result(run("knn", "outvoted", k=1))["class"]) == ("A", "B")
+    # Left out, the stray x₄ is wrong. So are x₃ and x₈ for k = 1, and x₅ for k = 3.
+    assert list(9 * result(played)["error_by_k"][[0, 2]]) == pytest.approx([3, 2])
 
 
 def test_ties_are_shown_and_their_rules_named():
@@ -33,6 +35,7 @@ def test_ties_are_shown_and_their_rules_named():
 
 def test_rescaling_changes_the_answer():
     assert [result(run("knn", example))["class"] for example in ("units", "units-rescaled")] == ["no", "yes"]
+    assert ["141 times" in said(run("knn", example), 0) for example in ("units", "units-rescaled")] == [True, False]
 
 
 def test_rounding_never_decides_a_tie():

@@ -45,13 +45,17 @@ class DistancePanels:
         self.similar, self.inverted = metric in SIMILARITIES, trace.last(Inverted)
         self.told = list(dict.fromkeys(step.j for step in trace.all(Pair)))
         self.plane = Plane(data)
-        # The plot takes in the origin for angles, and otherwise the ball that reaches the nearest point.
-        outlines = [np.zeros((1, 2))] if self.similar else [*map(self.outline, trace.all(Nearest))]
+        # The plot takes in the origin for angles, and otherwise the nearest point's ball; of two, both.
+        reached = trace.all(Nearest | Pair if len(self.told) <= 2 else Nearest)
+        outlines = [np.zeros((1, 2))] if self.similar else [*map(self.outline, reached)]
         self.plane = Plane(data, self.plane.lift(np.vstack(outlines)))
         self.backdrop, self.profiles = self.plane.backdrop(), None
         if metric == "correlation" or (metric == "cosine" and self.plane.dimension > 2):
             rows = [i, *self.told, *(() if data.hand_sized else self.listed(trace.last(Nearest)))]
             self.profiles = pictures.Profiles(data.X, rows, [*map(self.plane.name, rows)])
+
+    def symbol(self, p: Number | None) -> Tex:
+        return Tex("L_{@p}", p=p) if p else Tex({"cosine": "s", "correlation": "r"}.get(self.metric, "d"))
 
     def of(self, step: Step) -> Columns:
         beside: list[Panel]
@@ -130,11 +134,14 @@ class DistancePanels:
             cells = [name(j), X[j] if X.shape[1] <= 4 else None, Cell(value, "good" if best else "")]
             rows.append(Row(cells, "focus" if marked and j == self.other(step) else ""))
         title = Say("table", x=name(self.i), point=X[self.i] if X.shape[1] <= 4 else "…")
-        return Table(title, [], rows, excerpt(len(shown), len(X) - 1))
+        symbol = self.symbol(getattr(steps[1] if isinstance(step, Started) else step, "p", None))
+        return Table(
+            title, ["", Say("coordinates") if X.shape[1] <= 4 else "", symbol], rows, excerpt(len(shown), len(X) - 1)
+        )
 
     def covariance(self, step: Step) -> Matrices:
         inverted, size = self.inverted, len(self.inverted.covariance)
-        if isinstance(step, Started | Shaped | Centred | Covaried):
+        if filling := isinstance(step, Started | Shaped | Centred | Covaried):
             last = (step.a, step.b) if isinstance(step, Covaried) else (-1, -1)
             entries = inverted.covariance[:4, :4].astype(object)
             for place in np.ndindex(entries.shape):
@@ -143,7 +150,8 @@ class DistancePanels:
         else:
             inverse = Block(Tex("S^{-1}" if inverted.rank == size else "S^{-}"), inverted.inverse[:4, :4])
             blocks = [*[Block(Tex("S"), inverted.covariance)] * (size <= 2), inverse]
-        return Matrices(Say("covariance_matrix"), blocks, excerpt(min(size, 4), size))
+        title = Say("inverse_matrix" if size > 2 and not filling else "covariance_matrix")
+        return Matrices(title, blocks, excerpt(min(size, 4), size))
 
     def matrix(self, step: Tabulated) -> Matrices:
         rows = sorted([self.i, *self.told[:4]])
@@ -151,7 +159,11 @@ class DistancePanels:
         names: list[Value] = [*map(self.plane.name, rows)]
         lit = frozenset((rows.index(self.i), column) for column in range(len(rows)))
         block = Block(None, entries, lit, frozenset(), names, names)
-        return Matrices(Say("all_pairs"), [block], excerpt(len(rows), len(step.matrix)))
+        return Matrices(
+            Say("all_pairs", measure=self.symbol(self.trace.last(Nearest).p)),
+            [block],
+            excerpt(len(rows), len(step.matrix)),
+        )
 
     def comparison(self, step: Compared) -> Table:
         rows = [

@@ -71,7 +71,7 @@ class DistancesReplay(Replay):
         told = [j for j in range(len(names)) if j != self.i][: None if data.hand_sized else TOLD]
         self.trace = record(measure(data.X, self.i, self.metric, orders, told), True, 1, Nearest, Compared)
         self.panels = DistancePanels(data, self.i, self.metric, self.trace)
-        self.name = self.panels.plane.name
+        self.name, self.symbol = self.panels.plane.name, self.panels.symbol
         key = "problem_minkowski" if self.metric == "minkowski" else "problem"
         self.problem = Say(key, x=self.name(self.i), measure=Say(self.metric), p=list(orders))
 
@@ -87,7 +87,12 @@ class DistancesReplay(Replay):
                 return Frame(Say(f"shaped_{named}", p=p, rule=lp.definition(p, "x_i", "x_j")), "choose", panels)
             case Measured(j=j, p=p):
                 sums, rule = lp.working(X[self.i], X[j], p, step.length), lp.definition(p, "x_i", "x_j")
-                return Frame(Say("measured", x=x, z=name(j), p=p, rule=rule, working=sums), "pair", panels)
+                return Frame(
+                    Say("measured", x=x, z=name(j), p=p, rule=rule, working=sums),
+                    "pair",
+                    panels,
+                    [Say("gaps_drawn"), Say("lp_outline")] * (X.shape[1] == 2),
+                )
             case Centred():
                 return Frame(Say("centred", n=len(X), sums=X.sum(axis=0), mean=Lit(step.mean)), "prepare", panels)
             case Covaried(a=a, b=b):
@@ -128,9 +133,6 @@ class DistancesReplay(Replay):
                 return Frame(Say("agreed" if agreed else "disagreed", x=x), "nearest", panels)
             case _:
                 assert_never(step)
-
-    def symbol(self, p: Number | None) -> Tex:
-        return Tex("L_{@p}", p=p) if p else Tex({"cosine": "s", "correlation": "r"}.get(self.metric, "d"))
 
     def deviations(self, step: Covaried) -> Vector:
         """The two features, each less its mean."""

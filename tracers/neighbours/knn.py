@@ -78,20 +78,22 @@ class KnnReplay(Replay):
         match step:
             case Started():
                 said = Say("started", k=self.k, p=self.p, query=self.query, rule=lp.definition(self.p, "q", "x"))
-                return Frame(said, "measure", panels)
+                return Frame(said, "measure", panels, [] if self.rescaled else lp.lopsided(self.data))
             case Rescaled():
                 said = Say("rescaled", query=self.query, least=step.least, ranges=step.ranges, scaled=Lit(step.query))
                 return Frame(said, "measure", panels)
             case Measured(i=i):
                 sums = lp.working(self.scaled(self.query), self.scaled(X[i]), self.p, step.length)
                 said = Say("measured", x=name(i), p=self.p, rule=lp.definition(self.p, "q", "x"), working=sums)
-                return Frame(said, "measure", panels)
+                return Frame(said, "measure", panels, [Say("lp_outline")] * (X.shape[1] == 2))
             case Ranked():
                 chain = joined(r" \le ", map(self.distance, self.order[:7]))
                 said = Say("ranked", chain=chain, more=Tex(r"\le \cdots" * (len(X) > 7)))
                 return Frame(said, "rank", panels, [Say("the_rest", n=len(X))] * (not self.data.hand_sized))
             case Admitted(i=i):
-                said = Say("admitted", x=name(i), count=step.count, k=self.k, label=classes[y[i]], r=Lit(step.radius))
+                said = Say(
+                    "admitted", x=name(i), count=step.count, k=self.k, label=classes[y[i]], p=self.p, r=Lit(step.radius)
+                )
                 tie = Say("tie_at_edge" if step.count == self.k else "tie", points=self.plane.names(step.tied))
                 return Frame(said, "keep", panels, [tie] * bool(step.tied))
             case Voted(winner=winner):
@@ -182,6 +184,7 @@ class KnnReplay(Replay):
             Dots("each", left_out, "model", size=5),
             Dots("best", left_out[[step.errors.argmin()]], "good", "ring", 14, name=Say("least")),
         ]
+        marks.append(Dots("now", left_out[self.k - 1 : self.k], "focus", size=9, name=Tex("k = @k", k=self.k)))
         box = Box.around(np.vstack([left_out, training, [[2, 0.1]]]), 0.06)
         return Plot(Say("against_k"), Backdrop("errors", box, ("k", Say("error_rate")), marks), [])
 

@@ -8,12 +8,14 @@ from numpy.typing import ArrayLike
 from algorithms.arithmetic import Matrix, Number, Vector
 from algorithms.neighbours.lp import Length
 from inputs.errors import InputError, quoted
+from inputs.kinds.points import Points
 from inputs.numbers import half_width, is_number
 from inputs.settings import number
 from tracers.kit.phrases import Factor, Lit, Say, Tex, Value, joined, total
 from tracers.kit.questions import Fill
 
 HIGHEST = 100
+LOPSIDED = 30  # The ratio of two features' ranges that is worth a warning.
 
 
 def power(name: str, text: str) -> Number:
@@ -48,6 +50,17 @@ def working(a: Vector, b: Vector, p: Number, found: Length) -> Tex:
 def ask_length(ask: Say, name: Value, p: Number, found: Length) -> Fill:
     slips = [(Say("slip_no_root" if p == 2 else "lp_slip_no_root"), [found.total])] * (found.total is not None)
     return Fill(ask, [(name, found.distance)], [*slips, (Say("lp_slip_sum"), [found.gaps.sum()])])
+
+
+def lopsided(data: Points) -> list[Say]:
+    """A warning, where one feature's units drown out another's."""
+    ranges = np.ptp(data.X.astype(float), axis=0)
+    wide, narrow = ranges.argmax(), np.where(ranges > 0, ranges, np.inf).argmin()
+    if ranges[wide] <= LOPSIDED * ranges[narrow]:
+        return []
+    names = data.roles.features
+    times = round(ranges[wide] / ranges[narrow], 0)
+    return [Say("lopsided", wide=names[wide].name, narrow=names[narrow].name, times=times)]
 
 
 def ball(centre: ArrayLike, radii: ArrayLike, p: Number) -> Matrix:
