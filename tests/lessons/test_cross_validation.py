@@ -2,9 +2,11 @@
 
 import numpy as np
 import pytest
+from sklearn.datasets import load_wine
 from sklearn.metrics import confusion_matrix, precision_recall_fscore_support
-from sklearn.model_selection import KFold
+from sklearn.model_selection import KFold, cross_val_score
 from sklearn.neighbors import KNeighborsClassifier
+from sklearn.preprocessing import minmax_scale
 
 from algorithms.basics.cross_validation import HeldOut
 from inputs.errors import InputError
@@ -135,3 +137,12 @@ def test_degenerate_data_still_makes_a_lesson(rows, method):
 def test_settings_that_do_not_fit_are_refused(example, settings, key):
     with pytest.raises(InputError, match=key):
         run("cross-validation", example, **settings)
+
+
+def test_rescaled_wines_agree_with_scikit_learn():
+    X, y = load_wine(return_X_y=True)
+    assert "scale" in said(run("cross-validation", np.column_stack([X, y])), 0)
+    ours = result(run("cross-validation", np.column_stack([X, y]), scale="range", k=1))
+    folds = [(np.setdiff1d(range(len(X)), held - 1), held - 1) for held in ours["folds"]]
+    theirs = cross_val_score(KNeighborsClassifier(1), minmax_scale(X), y, cv=folds)
+    assert ours["mean_error"] == pytest.approx(1 - theirs.mean())

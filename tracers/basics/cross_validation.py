@@ -51,6 +51,7 @@ class Settings:
     seed: str = setting(words, "1")
     degree: int | None = setting(Whole(0, curves.HIGHEST_DEGREE))
     k: int | None = setting(Whole(1, 31))
+    scale: str = setting(Choice("none", "range"), "none")
 
 
 def make_folds(data: Regression | ClassifiedPoints, settings: Settings) -> Folds:
@@ -81,7 +82,7 @@ class ValidationReplay(Replay):
             self.subject = subject = (
                 CurveSubject(data, folds, settings.degree)
                 if isinstance(data, Regression)
-                else ClassSubject(data, folds, settings.k)
+                else ClassSubject(data, folds, settings.k, settings.scale == "range")
             )
             self.told = len(folds) if data.hand_sized or len(folds) <= 10 else 3
             steps = cross_validate(subject.learner, folds, self.told, len(subject.classes))
@@ -118,7 +119,8 @@ class ValidationReplay(Replay):
             case Chosen():
                 said = Say("chosen", model=subject.label(step.candidate), mean=Lit(step.mean))
                 final = Say("final_classes") if step.w is None else Say("final_curve", f=curves.written(step.w))
-                return Frame(said, "choose", panels, [*[Say("curve_tied")] * (len(step.tied) > 1), final])
+                remarks = curves.on_choice(len(step.tied), step.candidate in self.candidates[1:][-1:])
+                return Frame(said, "choose", panels, [*remarks, final])
             case Rated():
                 return Frame(scorecard.explained(step, subject.classes), "report", panels)
             case Confused():
@@ -150,24 +152,24 @@ class ValidationReplay(Replay):
         return self.subject.picture(title, step, hide)
 
     def table(self, step: Step, hide: bool = False) -> Table:
-        """A row for each model so far, and a column for each round."""
+        """A row for each model, and a column for each round."""
         fold = step.fold if isinstance(step, HeldOut) else None
         columns, rows = nearby(len(self.folds), fold or 0, ROUNDS), []
         reached = step.candidate if isinstance(step, HeldOut | Averaged) else -1
         reached = self.candidates[-1] + 1 if isinstance(step, Chosen) else reached
-        scored = [averaged for averaged in self.means if averaged.candidate <= reached]
-        end = max(self.candidates.index(step.candidate) + 3, MODELS) if isinstance(step, Chosen) else None
-        for averaged in scored[:end][-MODELS:]:
-            here = averaged.candidate == reached
-            known = fold + 1 - hide if here and fold is not None else len(self.folds)
+        place = 0 if isinstance(step, Started | Split | Confused) else self.candidates.index(step.candidate)
+        for averaged in self.means[: max(place + (3 if isinstance(step, Chosen) else 1), MODELS)][-MODELS:]:
+            here, waiting = averaged.candidate == reached, averaged.candidate > reached
+            known = fold + 1 - hide if here and fold is not None else 0 if waiting else len(self.folds)
             cells = [
                 Cell(self.brief(averaged.errors[s]) if s < known else None, "focus" if here and s == fold else "")
                 for s in columns
             ]
-            mean = None if here and fold is not None else self.brief(averaged.mean)
+            mean = None if waiting or (here and fold is not None) else self.brief(averaged.mean)
             best = isinstance(step, Chosen) and averaged.candidate == step.candidate
             lit = best or (here and fold is None)
-            rows.append(Row([self.subject.label(averaged.candidate), *cells, Cell(mean, "focus" if lit else "")]))
+            label = self.subject.label(averaged.candidate)
+            rows.append(Row([label, *cells, Cell(mean, "focus" if lit else "")], "dim" if waiting else ""))
         header = ["", *(Tex("e_{@s}", s=s + 1) for s in columns), Say("mean")]
         return Table(Say(f"errors_{self.subject.family}", shown=self.excerpt(columns)), header, rows)
 
@@ -185,7 +187,7 @@ class ValidationReplay(Replay):
         """A bar for each round, along the rows. A large table's rows are grouped by fold."""
         folds, n, by_row = self.folds, len(self.data.y), self.data.hand_sized
         now = step.fold if isinstance(step, HeldOut) else None
-        rounds = nearby(len(folds), now or 0, ROUNDS) if not isinstance(step, Started) else range(0)
+        rounds = nearby(len(folds), now or 0, ROUNDS)
 
         def bars(fold: int, whole: bool) -> list[Value]:
             spans: list[tuple[float, float]] = [(i, 1) for i in (range(n) if whole else folds.held(fold))]
@@ -201,7 +203,7 @@ class ValidationReplay(Replay):
             Area("train", apart(bar for s in rounds for bar in bars(s, True)), "muted", 0.18, Say("training")),
             Area(
                 "held",
-                apart(bar for s in rounds for bar in bars(s, False)),
+                apart(bar for s in rounds for bar in bars(s, False) if not isinstance(step, Started)),
                 "focus",
                 0.9 if now is None else 0.3,
                 Say("held"),
@@ -244,7 +246,9 @@ class ValidationReplay(Replay):
             case Chosen():
                 return Row([Say("curve_choice", model=self.subject.label(step.candidate))], "good")
             case Rated():
-                return Row([Say(step.measure), "–" if step.value is None else step.value])
+                return Row(
+                    [Say("named_count", name=Say(step.measure), count="–" if step.value is None else step.value)]
+                )
         return None
 
     def phase(self, step: Step) -> Say:

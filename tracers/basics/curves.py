@@ -67,6 +67,10 @@ class Curves:
         return Stroke(id, apart(map(list, zip(starts, ends, strict=True))), role, 1.5)
 
 
+def on_choice(tied: int, is_last: bool) -> list[Say]:
+    return [Say("curve_tied")] if tied > 1 else [Say("curve_last")] * is_last
+
+
 def spread(count: int, size: int) -> Vector:
     """That many positions, evenly spaced among `size`."""
     return (2 * np.arange(count) + 1) * size // (2 * count)

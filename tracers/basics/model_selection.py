@@ -141,7 +141,9 @@ class SelectionReplay(Replay):
                 if step.test_mse is None:
                     return Frame(Say("unchosen", model=self.label(step)), "choose", panels)
                 said = Say("chosen", model=self.label(step), error=Lit(step.test_mse), f=curves.written(step.w))
-                return Frame(said, "choose", panels, [Say("curve_tied")] * (len(step.tied) > 1))
+                return Frame(
+                    said, "choose", panels, curves.on_choice(len(step.tied), 0 < step.number == len(self.scores) - 1)
+                )
             case Scored():
                 said = Say("trained", sums=curves.mean_square(step.train_residuals), error=Lit(step.train_mse))
                 if step.test_mse is None or step.test_residuals is None:
@@ -193,19 +195,29 @@ class SelectionReplay(Replay):
         if isinstance(step, Chosen) and step.test_mse is not None:
             marks.append(Dots("best", [[self.places[step.number], math.sqrt(step.test_mse)]], "good", "ring", 17))
         note = Say("zero_at_left") if self.by_penalty and not self.scores[0].penalty else None
-        return Plot(Say("errors"), self.error_ground, marks, note)
+        return Plot(Say("errors_by_penalty" if self.by_penalty else "errors"), self.error_ground, marks, note)
 
     def algebra(self, step: Step) -> Panel:
         """The normal equations, and then their solution. A bar's length counts digits."""
+        if isinstance(step, Started):
+            return self.candidates()
         if isinstance(step, Posed):
             unknowns = Block(None, [[Symbol("w", j)] for j in range(step.degree + 1)])
             return Matrices(Say("normal_equations"), [Block(None, step.A), unknowns, "=", Block(None, step.b[:, None])])
-        w = step.w if isinstance(step, Fitted) else np.empty(0)
+        w = self.scores[step.number].w
         longest = math.log1p(max(np.abs(score.w).max() for score in self.scores)) or 1
         cells = [[Symbol("w", j), Cell(value, bar=math.log1p(abs(value)) / longest)] for j, value in enumerate(w)]
         height = max(5, -(-len(w) // 2))
         rows = [Row([cell for pair in cells[j::height] for cell in pair]) for j in range(min(height, len(w)))]
         return Table(Say("coefficients"), [], rows)
+
+    def candidates(self) -> Table:
+        def form(model: Model) -> Tex:
+            terms = ["w_0", "w_1 x", *(f"w_{{{j}}} x^{{{j}}}" for j in range(2, model.degree + 1))][: model.degree + 1]
+            return Tex(" + ".join(terms if len(terms) <= 3 else [*terms[:2], r"\cdots", terms[-1]]))
+
+        rows = [Row([self.label(score), form(score)]) for score in self.scores]
+        return Table(Say("candidates"), [], rows if len(rows) <= 5 else [*rows[:3], Row(["⋮", None]), rows[-1]])
 
     def question(self, step: Step) -> Question | None:
         if isinstance(step, Chosen):

@@ -14,6 +14,7 @@ from algorithms.basics.cross_validation import (
     settled_degree,
 )
 from algorithms.basics.polynomial import residuals
+from algorithms.neighbours.knn import scaling
 from inputs import limits
 from inputs.errors import InputError
 from inputs.kinds.targets import ClassifiedPoints, Regression
@@ -24,6 +25,7 @@ from tracers.kit.marks import Dots, Mark, Stroke
 from tracers.kit.phrases import Lit, Say, Tex, Value
 from tracers.kit.plane import Plane
 from tracers.kit.questions import Fill
+from tracers.neighbours.lp import lopsided
 from tracers.neighbours.regions import with_regions
 
 MOST_CLASSIFIED, USUAL_K = 5000, 9
@@ -71,15 +73,16 @@ class CurveSubject:
 class ClassSubject:
     family = "classes"
 
-    def __init__(self, data: ClassifiedPoints, folds: Folds, k: int | None) -> None:
+    def __init__(self, data: ClassifiedPoints, folds: Folds, k: int | None, rescale: bool) -> None:
         # Every pair of rows is measured.
         limits.check("rows", len(data.y), min(MOST_CLASSIFIED, math.isqrt(400_000_000 // data.X.shape[1])))
         fewest = len(data.y) - int(folds.sizes.max())
         if k and k > fewest:
             raise InputError("k_too_large", given=k, most=fewest)
         self.data, self.classes, self.plane = data, data.classes, Plane(data)
-        self.learner = Neighbours(data.X, data.y, folds, k or min(USUAL_K, fewest))
-        self.backdrop, self.asides = self.plane.backdrop(), list[Say]()
+        self.units = scaling(data.X, rescale)[1]
+        self.learner = Neighbours(data.X / self.units, data.y, folds, k or min(USUAL_K, fewest))
+        self.backdrop, self.asides = self.plane.backdrop(), [] if rescale else lopsided(data)
         self.maps: dict[int, Backdrop] = {}
 
     def label(self, candidate: int) -> Tex:
@@ -89,7 +92,7 @@ class ClassSubject:
         """The regions of the model that is trained on every row."""
         if k not in self.maps:
             plane = self.plane
-            self.maps[k] = with_regions(self.backdrop, plane, self.data.y, k, 2, np.ones(plane.dimension), plane.mean)
+            self.maps[k] = with_regions(self.backdrop, plane, self.data.y, k, 2, self.units.astype(float), plane.mean)
         return self.maps[k]
 
     def picture(self, title: Value, step: HeldOut | Chosen | None, hide: bool = False) -> Plot:
