@@ -92,7 +92,7 @@ class LogisticReplay(Replay):
         steps = concluded(likelihood, self.noting(ascent(likelihood, descent)), won, standardise)
         self.trace = record_moves(steps, 40, Updated, Ended | Restored)
         self.panels = LogisticPanels(data, likelihood, self.history)
-        self.places = self.panels.places
+        self.lanes = self.panels.places[:, 1]
         self.working = Working(self.panels, rule, penalty, tolerance)
         extra = Say("with_penalty", penalty=penalty) if penalty else None
         self.problem = Say(
