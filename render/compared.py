@@ -12,13 +12,20 @@ from render.controls import controls, presenter_bar, stage
 from render.frames import Packer
 from render.typeset import Typesetter
 from tracers.comparison import Comparison
-from tracers.kit.frame import Cell, Frame, Panel, Plot, excerpt, nearby
+from tracers.kit.frame import Cell, Frame, Graph, Panel, Plot, excerpt, nearby
 from tracers.kit.marks import Dots, Mark, Stroke
 from tracers.kit.phrases import Say
 from tracers.solve import solve
 
 TAGS = "①②③④⑤"
 MOST_ROWS = 20
+
+
+def bare(tree: Graph) -> Graph:
+    """Only the nodes in view, and only their names, so that a small panel stays legible."""
+    shown = [replace(node, lines=node.lines[:1], room=()) for node in tree.vertices if node.state != "hidden"]
+    ids = {node.id for node in shown}
+    return replace(tree, vertices=shown, edges=[edge for edge in tree.edges if {edge.source, edge.target} <= ids])
 
 
 class ComparisonBundle(Windows):
@@ -93,6 +100,8 @@ class ComparisonBundle(Windows):
         if isinstance(panel, Plot):
             ground = replace(panel.backdrop, id=f"{number}/{panel.backdrop.id}")
             return replace(panel, title=self.labels[number], backdrop=ground)
+        if isinstance(panel, Graph) and panel.tree and len(self.runs) > 2:
+            panel = bare(panel)
         return replace(panel, title=self.labels[number], note=None)
 
     def overlaid(self, pictures: list[Panel]) -> Panel:

@@ -63,7 +63,7 @@ def piece(markup: str, texts: tuple[str, ...]) -> Piece:
 
     markup = re.sub(r"&(?!amp;|lt;|gt;)(\w+;)", lambda name: html5[name[1]], markup)
     markup = re.sub("[\u2061-\u2064]", "", STAND_IN_WORDS.sub(gap, markup))
-    drawing = Math(markup.replace("<math>", '<math display="inline">'), size=SIZE).svgxml()
+    drawing = Math(markup.replace("<math>", '<math display="block">'), size=SIZE).svgxml()
     outlines, placed = [], []
     for shape in drawing.iter():
         if shape.tag == "path":

@@ -85,7 +85,7 @@ def told(canvas: Canvas, frame: Frame, typesetter: Typesetter) -> None:
     room, says = TOLD.inset(14, 8, 8), [frame.words, *frame.asides, *frame.spoilers]
     sentence = " ".join(map(typesetter.text, says))
     displayed = [formulas.pieces(formula, typesetter) for say in says for formula in typesetter.formulas(say)]
-    for scale in (1, 0.9, 0.8, 0.7, 0.6, 0.5, 0.4, 0.3):
+    for scale in (1.15, 1, 0.9, 0.8, 0.7, 0.6, 0.5, 0.4, 0.3):
         words = wrapped(sentence, SENTENCE, room.width / scale)
         lines = [line for formula in displayed for line in formulas.lines(formula, room.width / scale)]
         extents = [(max(part.above for part in line) + 9, max(part.below for part in line)) for line in lines]
