@@ -2,6 +2,7 @@
 
 import html
 from dataclasses import replace
+from itertools import chain
 from typing import Any
 
 from inputs.settings import Choice
@@ -36,6 +37,8 @@ class ComparisonBundle(Windows):
         self.made = alignment.decisions(replays, self.typesetters)
         self.joint = alignment.lockstep(self.made, [len(replay.trace.steps) for replay in replays])
         self.parting = alignment.parting(self.made, self.joint)
+        places = sorted((place, d.key) for made in self.made for place, d in enumerate(made))
+        self.order = {key: place for place, key in places}  # Of the table's rows: by the last run to come to each.
         super().__init__(self.runs[0], len(self.joint))
         self.typesetter = Typesetter(self.language)
         self.labels = [f"{TAGS[number]} {self.label(number)}".strip() for number in range(len(self.runs))]
@@ -136,15 +139,15 @@ class ComparisonBundle(Windows):
         so_far = [
             [d for d in made if d.index <= index] for made, index in zip(self.made, self.joint[step], strict=True)
         ]
-        for _, decision in sorted(((n, d) for made in so_far for n, d in enumerate(made)), key=lambda pair: pair[0]):
+        for decision in chain(*so_far):
             settled.setdefault(decision.key, {})[decision.run] = decision
         latest = {(d.key, d.run) for made in so_far for d in made[-1:] if d.index == self.joint[step][d.run]}
-        matters = list(settled)
+        matters = sorted(settled, key=self.order.__getitem__)
         centre = max((matters.index(key) for key, _ in latest), default=max(len(matters) - 1, 0))
         shown = [matters[place] for place in nearby(len(matters), centre, MOST_ROWS)]
         heads = "".join(f"<th>{html.escape(label)}</th>" for label in self.labels)
         rows = [self.row(settled[matter], latest) for matter in shown]
-        pieces = [f'<table class="decisions"><thead><tr><td></td>{heads}</tr></thead><tbody>', *rows, "</table>"]
+        pieces = [f'<table class="decisions"><thead><tr><th></th>{heads}</tr></thead><tbody>', *rows, "</table>"]
         note = self.typesetter.html(Say("decisions_note", excerpt=excerpt(len(shown), len(matters))))
         title, note_number = packer.pooled([self.typesetter.word("decisions"), note])
         return {"kind": "markup", "title": title, "note": note_number, "pieces": packer.pooled(pieces)}
