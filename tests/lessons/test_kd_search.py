@@ -67,3 +67,9 @@ def test_small_cells_among_many_points_are_shown_close_up():
     played = run("kd-search", "scatter")
     first, last = (played.replay.frame_at(index).columns[0][0].backdrop for index in (0, -1))
     assert 2 * result(played)["distances"][-1] < last.box.size[0] < first.box.size[0] / 2
+
+
+def test_few_rows_of_many_features():
+    X = np.random.default_rng(0).integers(0, 9, (5, 10))
+    found = result(run("kd-search", X, query=",".join("4" * 10)))
+    assert found["squared_distances"][0] == ((X - 4) ** 2).sum(axis=1).min()

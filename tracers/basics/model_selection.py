@@ -22,7 +22,7 @@ from tracers.basics import curves
 from tracers.kit.frame import Backdrop, Block, Cell, Columns, Frame, Matrices, Panel, Plot, Row, Table
 from tracers.kit.lesson import Fresh, Lesson, Outcome, Replay
 from tracers.kit.marks import Dots, Mark, Stroke
-from tracers.kit.phrases import Lit, Say, Symbol, Tex, Value
+from tracers.kit.phrases import Lit, Say, Symbol, Tex, Value, joined
 from tracers.kit.questions import Fill, Option, Pick, Question
 from tracers.kit.recording import record
 
@@ -231,11 +231,12 @@ class SelectionReplay(Replay):
         if not isinstance(step, Scored):
             slips = [(Say("slip_backwards"), [step.w[::-1]])]
             return Fill(Say("ask_w", model=self.label(step)), [(Tex("w"), step.w)], slips)
-        which, error, count = "train", step.train_mse, len(self.kept)
+        which, error, rows = "train", step.train_mse, self.kept
         if len(self.held) and step.degree:
-            which, error, count = "test", step.test_mse, len(self.held)
-        ask = Say(f"ask_{which}", f=curves.written(step.w))
-        return Fill(ask, [(Say(f"{which}_error"), error)], curves.error_slips(error, count))
+            which, error, rows = "test", step.test_mse, self.held
+        points = joined(r",\ ", zip(self.plot.x[rows], self.plot.y[rows], strict=True), 7)
+        ask = Say(f"ask_{which}", f=curves.written(step.w), points=points)
+        return Fill(ask, [(Say(f"{which}_error"), error)], curves.error_slips(error, len(rows)))
 
     def line(self, step: Step) -> Row | None:
         if isinstance(step, Chosen):

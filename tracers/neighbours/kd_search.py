@@ -138,7 +138,7 @@ class KdSearchReplay(Replay):
                 ask = Say(
                     "ask_side", node=plane.name(i), axis=self.pictures.axis(axis), cut=X[i, axis], query=self.query
                 )
-                return Pick(ask, sides, [0 if step.left else 1])
+                return Pick(ask, sides, [0 if step.left else 1], self.panels.of(step))
             case Backtracked(path=(*_, i)):
                 near = sorted(
                     {step.path[0], *(child.i for node in self.panels.nodes(step.path) for child in node.children())}

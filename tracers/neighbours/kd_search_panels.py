@@ -28,7 +28,7 @@ class SearchPanels:
         self.plane = Plane(data, query)
         self.pictures = KdPictures(self.plane)
         self.backdrop = self.plane.backdrop([self.cuts(lambda node: len(node.path()) <= DRAWN_LEVELS)])
-        self.close_up = self.zoomed(end) if isinstance(end, Found) and not data.hand_sized else None
+        self.close_up = self.zoomed(end) if isinstance(end, Found) and len(data.X) > 2 * SMALL_CELL else None
 
     def cuts(self, wanted: Callable[[KdNode], bool]) -> Stroke:
         def below(node: KdNode) -> Iterator[KdNode]:
