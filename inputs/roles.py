@@ -123,7 +123,9 @@ def label_column(free: Sequence[Column], categories: bool, classes: bool) -> Col
         if headed or (Y_HEADER.fullmatch(name) and all(map(X_HEADER.fullmatch, rest))):
             return column
     wordy = [column for column in free if not column.mostly_numbers]
-    return wordy[0] if classes and not categories and len(wordy) == 1 and not could_be_classes(last) else last
+    # Words may be a feature, and then only far too many values rule the last column out.
+    ruled_out = len(set(last.cells)) > limits.CLASSES if categories else not could_be_classes(last)
+    return wordy[0] if classes and ruled_out and len(wordy) == 1 else last
 
 
 def could_be_classes(column: Column) -> bool:

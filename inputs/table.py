@@ -110,7 +110,9 @@ def column_of_numbers(column: Column, mark: str, fractions: bool, complaint: str
 def upright(grid: Grid) -> Grid:
     """A table printed sideways, as the book does with a row for each x and a last row y, turned to a row per case."""
     rows = [row for row in grid if any(row)]
-    if not 2 <= len(rows) < len(rows[-1]) - 1 or len(set(map(len, rows))) > 1:
+    if len(rows) > 2 and len(rows[0]) == len(rows[-1]) - 1 and counts_rows(rows[0]):
+        rows[0] = ("", *rows[0])
+    if len(rows) < 2 or len(rows[-1]) <= max(len(rows), 3) or len(set(map(len, rows))) > 1:
         return grid
     *features, label = (folded(row[0]) for row in rows)
     numbered = len(features) > 1 and features[0] in {"", "i", *ROW_NUMBER_HEADERS}

@@ -58,7 +58,7 @@ class Cases(Data):
 
 def read_cases(grid: Grid, reading: CaseReading, gaps: bool = False) -> Cases:
     """With `gaps`, a feature's value may be missing."""
-    table, roles, features, held_out = read_features(grid, reading, gaps)
+    table, roles, features, held_out = read_features(grid, reading, gaps, classes=True)
     assert roles.label
     classes, y = classes_of(table, roles.label, reading.case == "keep")
     return Cases(table, limits.hand_sized(len(table), len(features)), roles, features, classes, y, held_out)
@@ -66,7 +66,7 @@ def read_cases(grid: Grid, reading: CaseReading, gaps: bool = False) -> Cases:
 
 def read_measured(grid: Grid, reading: CaseReading) -> Cases:
     """For regression: `y` holds numbers, and there are no classes."""
-    table, roles, features, held_out = read_features(grid, reading, gaps=False)
+    table, roles, features, held_out = read_features(grid, reading, gaps=False, classes=False)
     assert roles.label
     if roles.label.cells[0] not in UNKNOWN and not any(map(is_number, roles.label.cells)):
         raise roles.label.error("target_not_number", 0)
@@ -79,10 +79,12 @@ def read_measured(grid: Grid, reading: CaseReading) -> Cases:
     return Cases(table, small, roles, features, [], y, held_out)
 
 
-def read_features(grid: Grid, reading: CaseReading, gaps: bool) -> tuple[Table, Roles, list[Feature], Vector | None]:
+def read_features(
+    grid: Grid, reading: CaseReading, gaps: bool, classes: bool
+) -> tuple[Table, Roles, list[Feature], Vector | None]:
     table = find_table(grid, reading)
     part = next(filter(marks_validation, table.columns), None)
-    roles = assign_roles(table, reading, labelled=True, categories=True, reserved=part)
+    roles = assign_roles(table, reading, labelled=True, categories=True, reserved=part, classes=classes)
     forced = listed(table, reading.categorical, "categorical")
     numeric = [column for column in roles.features if column.mostly_numbers and column not in forced]
     lacking = {column: gaps_in(column, column in numeric) for column in roles.features if gaps}

@@ -13,7 +13,7 @@ from inputs.errors import InputError, Note
 from inputs.files import Grid
 from inputs.kinds.cases import CASES, VALIDATION, CaseReading, Cases, read_cases
 from inputs.kinds.kind import Data, Kind
-from inputs.roles import listed
+from inputs.roles import is_aside, listed
 from inputs.table import Column, Table, find_table, folded
 
 NODE_HEADERS = {"node", "结点", "节点", "節點"}
@@ -52,6 +52,7 @@ def read_counts(table: Table, chosen: str | None) -> CountTree:
         raise InputError("tree_columns")
     node, parent = (table.columns[place] for place in places)
     columns = [column for column in listed(table, chosen, "features") or table.columns if column not in (node, parent)]
+    columns = [column for column in columns if not is_aside(column, names_too=False)]
     named = {folded(column.name): column for column in columns}
     validating = {
         named[match[1]]: column

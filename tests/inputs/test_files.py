@@ -55,6 +55,7 @@ AS_SAVED = {
     "y first": "y,x1,x2\n1,1.5,-2\n0,0.25,3\n1,4,10\n0,-1,7.5",
     "label in the middle": "a,label,b\n1.5,1,-2\n0.25,0,3\n4,1,10\n-1,0,7.5",
     "sideways": "x1 1.5 0.25 4 -1\nx2 -2 3 10 7.5\ny 1 -1 1 -1",
+    "sideways and numbered": "  1 2 3 4\nX(1) 1.5 0.25 4 -1\nX(2) -2 3 10 7.5\nY 1 -1 1 -1",
     "as a set": "T = {((1.5, -2), +1), ((1/4, 3), -1), ((4, 10), +1), ((-1, 7.5), -1)}.",
     "as named points": "A（1.5，-2）是\nB（0.25，3）否\nC（4，10）是\nD（-1，7.5）否",
     "letter case": CLEAN.replace("-2,是", "-2,YES").replace("是", "Yes").replace("否", "no"),
@@ -210,3 +211,14 @@ def test_no_outcome_is_taken_for_a_header(text):
 
 def test_a_distance_matrix_may_have_its_names_last():
     assert run("agglomerative", "C,B,A,\n2,7,0,A\n5,0,7,B\n0,5,2,C").data.D[0].tolist() == [0, 7, 2]
+
+
+def test_remarks_are_neither_a_class_of_a_tree_nor_a_constraint():
+    assert run("pep", "node,parent,a,b,Notes\nr,,3,3,root\ns,r,3,1\nt,r,0,2").data.classes == ["a", "b"]
+    assert run("max-entropy", "y,f,备注\nA,1,正面\nB,0\ntarget,1/3").data.names == ["f"]
+
+
+def test_a_diagnosis_before_measurements_is_a_trees_label():
+    rows = [["diagnosis", "radius", "area"], *(["MB"[i % 2], i % 7, i / 8] for i in range(40))]
+    assert run("cart", rows).data.classes == ["M", "B"]
+    assert run("regression-tree", rows).data.roles.label.name == "area"

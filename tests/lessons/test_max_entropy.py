@@ -87,8 +87,8 @@ def test_bad_input(source, constraints, key):
 
 
 def test_a_bare_list_of_outcomes():
-    assert windows(run("max-entropy", "side\nheads\ntails\n"))
-    assert list(result(run("max-entropy", "side\nheads\ntails\n", constraints="heads = 3 tails"))["P"]) == [0.75, 0.25]
+    assert windows(run("max-entropy", "side\nheads\ntails\n", header="yes"))
+    assert list(result(run("max-entropy", "y\nheads\ntails\n", constraints="heads = 3 tails"))["P"]) == [0.75, 0.25]
 
 
 @pytest.mark.parametrize("seed", range(40))

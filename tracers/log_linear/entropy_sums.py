@@ -126,3 +126,8 @@ class Sums:
 def ends(values: Vector) -> list[Value]:
     """Enough of a long list to write its sum with an ellipsis."""
     return values.tolist() if len(values) <= 8 else [*values[:7].tolist(), values[-1]]
+
+
+def bare(vector: Vector) -> Value:
+    """A single number needs no brackets."""
+    return vector[0] if len(vector) == 1 else vector

@@ -35,7 +35,7 @@ from tracers.kit.lesson import Fresh, Lesson, Outcome, Replay
 from tracers.kit.phrases import Lit, Say, Symbol, Tex, Value
 from tracers.kit.questions import LONGEST_ANSWER, Fill, Question
 from tracers.kit.recording import record
-from tracers.log_linear.entropy_sums import Sums
+from tracers.log_linear.entropy_sums import Sums, bare
 from tracers.log_linear.simplex import Triangle, densities_plot, distribution_plot, duality_plot, segment_plot
 
 TABLE_ROWS = 8
@@ -99,9 +99,15 @@ class MaxEntropyReplay(Replay):
                 return "maximise", Say("normalised", Z=sums.exponentials(), rest=sums.pulls(), start=step.start), []
             case Climbed():
                 few = len(step.w) <= 3
-                slots = {"w": step.previous_w, "g": step.gradient, "new": Lit(step.w), "dual": step.dual}
-                C, length = step.covariance if few else Tex("C"), Tex("") if step.length == 1 else step.length
-                return "maximise", Say("climbed", C=C, length=length, **slots), [Say("damped")] * (step.length != 1)
+                slots = {"w": bare(step.previous_w), "new": Lit(bare(step.w)), "dual": step.dual}
+                C, g = step.covariance if few else Tex("C"), step.gradient
+                move = (
+                    Tex(r"\frac{@g}{@C}", g=g[0], C=step.covariance[0, 0])
+                    if len(g) == 1
+                    else Tex("@C^{-1} @g", C=C, g=g)
+                )
+                move = move if step.length == 1 else Tex(r"@length \times @move", length=step.length, move=move)
+                return "maximise", Say("climbed", move=move, **slots), [Say("damped")] * (step.length != 1)
             case Maximised():
                 return "maximise", self.multipliers(step), [Say("level", Z=sums.Z(step.log_Z), w0=step.w0)]
             case Solved():
@@ -219,9 +225,9 @@ class MaxEntropyReplay(Replay):
             stage = Say("line_constraint", i=step.count) if step.count else Say("line_free")
             return Row([stage, Cell(step.P if len(step.P) <= TABLE_ROWS else None, "wrap"), step.entropy])
         if isinstance(step, Climbed):
-            return Row([Say("line_newton", k=step.k), Say("line_w", w=step.w), step.dual])
+            return Row([Say("line_newton", k=step.k), Say("line_w", w=bare(step.w)), step.dual])
         if isinstance(step, Maximised):
-            return Row([Say("line_dual"), Say("line_w", w=step.w), self.trace.last(Solved).dual])
+            return Row([Say("line_dual"), Say("line_w", w=bare(step.w)), self.trace.last(Solved).dual])
         return Row([Say("line_contradicted", i=step.constraint + 1)], "bad") if isinstance(step, Contradicted) else None
 
     def phase(self, step: Step) -> Say:

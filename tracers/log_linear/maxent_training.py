@@ -26,7 +26,7 @@ from tracers.kit.lesson import Fresh, Lesson, Outcome, Replay
 from tracers.kit.phrases import Factor, Lit, Say, Spoiler, Symbol, Tex, Value, product, total
 from tracers.kit.questions import LONGEST_ANSWER, Fill, Question
 from tracers.kit.recording import record
-from tracers.log_linear.entropy_sums import ends
+from tracers.log_linear.entropy_sums import bare, ends
 from tracers.log_linear.feature_functions import GivenFeatures, Indicators
 from tracers.log_linear.max_entropy import subsets
 from tracers.log_linear.scaling_panels import (
@@ -313,11 +313,6 @@ class TrainingReplay(Replay):
             result |= {"query": query.chances, "class": functions.outcomes[best]}
             answer["query"] = Tex("P(@y) = @p", y=functions.outcomes[best], p=round(query.chances[best], 6))
         return Outcome("diverged" if self.unbounded else "done", result, answer)
-
-
-def bare(vector: Vector) -> Value:
-    """A single number needs no brackets."""
-    return vector[0] if len(vector) == 1 else vector
 
 
 def draft(random: Random) -> tuple[Rows, dict[str, str]]:
