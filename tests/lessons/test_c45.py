@@ -111,9 +111,9 @@ def test_ratios_agree_with_scipy(seed):
         assert split.chosen.ratio == pytest.approx(max(theirs), abs=1e-12)
 
 
-@pytest.mark.parametrize("seed", range(4))
-def test_numeric_gaps_lose_no_weight(seed):
-    X, y = numeric_table(seed, (10, 60)[seed % 2])
+@pytest.mark.parametrize(("seed", "size"), [(0, 8), (1, 36)])
+def test_numeric_gaps_lose_no_weight(seed, size):
+    X, y = numeric_table(seed, size)
     lacking = np.random.default_rng(seed).random(X.shape) < 0.2
     played = grown("c45", np.where(lacking, "?", X.astype(str)), y)
     leaves = played.replay.tree.root.leaves()

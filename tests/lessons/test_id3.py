@@ -10,7 +10,7 @@ from sklearn.tree import DecisionTreeClassifier
 from algorithms.trees.grow import Closed, Entered, Scanned, Scored, Split
 from inputs.errors import InputError
 from tests.lessons.growing import blanks, check_every_split, grown, near, numeric_table, rules, splits
-from tests.support import result, run, said, steps
+from tests.support import documents, result, run, said, steps
 
 XOR = "a,b,y\nu,u,no\nu,v,yes\nv,u,yes\nv,v,no"
 
@@ -125,3 +125,8 @@ def test_numeric_splits_agree_with_scikit_learn(seed):
     played = grown("id3", X, y)
     check_every_split(played, X, y, DecisionTreeClassifier(criterion="entropy", max_depth=1))
     assert result(played)["accuracy"] == 1
+
+
+def test_a_shortened_list_of_scores_keeps_its_winner():
+    played = run("id3", [["x", "y"], *([x, "uv"[x >= 20]] for x in range(40))])
+    assert "⋯, 1, ⋯" in " ".join(documents(played)[0].split())

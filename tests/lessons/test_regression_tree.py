@@ -102,3 +102,9 @@ def test_splits_and_error_agree_with_scikit_learn(seed):
     check_every_split(played, X, y, DecisionTreeRegressor(max_depth=1))
     theirs = DecisionTreeRegressor(max_depth=3).fit(X, y)
     assert float(result(played)["error"]) == pytest.approx(((theirs.predict(X) - y) ** 2).sum())
+
+
+def test_features_that_are_scored_in_several_batches_agree_with_scikit_learn():
+    X, _ = numeric_table(0, 6000)
+    y = (np.sin(X[:, 2] / 9) + X[:, 1] / 50).round(3)
+    check_every_split(grown(LESSON, X, y, max_depth=2), X, y, DecisionTreeRegressor(max_depth=1))

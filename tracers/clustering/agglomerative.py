@@ -212,7 +212,6 @@ class AgglomerativeReplay(HierarchicalReplay):
         said = Say(
             "tested",
             G=group(step.cluster),
-            members=self.contents(step.cluster),
             T=step.T,
             V=step.V,
             diameter=step.measures[0],

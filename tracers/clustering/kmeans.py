@@ -267,7 +267,8 @@ class KmeansReplay(Replay):
         return [*map(self.plane.name, rows)] or "–" if self.data.hand_sized else len(rows)
 
     def clusters(self, labels: Vector) -> list[Value]:
-        return [Say("set" if self.data.hand_sized else "size", members=self.members(labels, j)) for j in range(self.k)]
+        key = "set" if self.data.hand_sized else "size"
+        return [Say(key, members=self.members(labels, j)) if j in labels else "∅" for j in range(self.k)]
 
     def summary(self, step: Moved | Converged) -> list[list[Panel]]:
         so_far = [point for point in self.descent if point[0] <= step.round]

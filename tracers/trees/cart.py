@@ -2,7 +2,7 @@
 
 from random import Random
 
-from algorithms.trees.grow import Split
+from algorithms.trees.grow import Scanned, Split
 from inputs import drafts
 from inputs.kinds.cases import CASES, Cases
 from tracers.kit.lesson import Fresh, Lesson
@@ -26,7 +26,9 @@ def draft(random: Random) -> tuple[drafts.Rows, dict[str, str]]:
 
 def worthwhile(replay: GrowthReplay) -> bool:
     splits = replay.trace.all(Split)
-    return len(splits) == 2 and all(len(split.tied) == 1 for split in splits)
+    chosen = {(split.node, split.tied[0]) for split in splits}
+    cuts = (step for step in replay.trace.all(Scanned) if (step.node, step.feature) in chosen)
+    return len(splits) == 2 and all(len(s.tied) == 1 for s in splits) and all(len(step.best) == 1 for step in cuts)
 
 
 LESSON = Lesson(CASES, QuerySettings, replay, Fresh(draft, worthwhile, 26))

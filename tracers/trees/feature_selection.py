@@ -13,7 +13,7 @@ from inputs.kinds.cases import CASES, Cases
 from inputs.settings import Choice, names, setting
 from tracers.kit.frame import Cell, Columns, Frame, Panel, Row, Table, excerpt, nearby
 from tracers.kit.lesson import Fresh, Lesson, Outcome, Replay
-from tracers.kit.phrases import Lit, Say, Tex, Value, joined
+from tracers.kit.phrases import Lit, Say, Tex, Value
 from tracers.kit.questions import Option, Pick, Question
 from tracers.kit.recording import record
 from tracers.trees import questions, tables
@@ -24,6 +24,7 @@ from tracers.trees.workings import (
     ENTROPY,
     GINI,
     Measure,
+    contenders,
     cut_name,
     filled,
     gain_working,
@@ -92,7 +93,7 @@ class SelectionReplay(Replay):
         if not step.tied:
             return [Say("no_choice")]
         best = self.assessed[step.tied[0], step.criterion].value
-        values = joined(r",\ ", step.values, most=7)
+        values = contenders(step.values, best)
         agreed = len({ranked.tied[0] for ranked in self.ranked.values()}) == 1
         return [
             Say(f"ranked_{step.criterion}", feature=step.tied[0].name, values=values, best=Lit(best)),

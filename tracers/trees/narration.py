@@ -23,6 +23,7 @@ from tracers.trees.workings import (
     GINI,
     SQUARED,
     Measure,
+    contenders,
     cut_name,
     error_terms,
     error_working,
@@ -58,7 +59,7 @@ def some(names: list[str], most: int = 6) -> list[str]:
 
 def best_cut(scan: Scan, measure: Measure) -> list[Say]:
     values, tied = cut_values(scan, measure), [cut_name(scan.test(cut)) for cut in scan.best[:4]]
-    listed, best = joined(r",\ ", values, most=7), Lit(values[scan.best[0]])
+    listed, best = contenders(values, values[scan.best[0]]), Lit(values[scan.best[0]])
     result = Say(f"grow_best_{measure.name}", cut=tied[0], values=listed, best=best)
     return [result, *when(len(tied) > 1, Say("grow_cut_tie", cuts=some(tied, 3)))]
 
@@ -155,11 +156,12 @@ class Narrator:
     def split(self, step: Split) -> Frame:
         chosen, ratios = step.chosen, step.chosen.ratio is not None
         running = [score for score in step.scores if score.gain >= (step.least_gain or 0) - 1e-12]
+        best = shown_value(chosen, self.measure)
         said = Say(
             "grow_split_" + ("only" if len(step.scores) == 1 else "ratio" if ratios else self.measure.name),
             feature=cut_name(chosen.test),
-            values=joined(r",\ ", (shown_value(score, self.measure) for score in running), most=7),
-            best=Lit(shown_value(chosen, self.measure)),
+            values=contenders([shown_value(score, self.measure) for score in running], best),
+            best=Lit(best),
         )
         greedy = max(step.scores, key=lambda score: score.gain)
         gain = chosen.merit if self.data.classes else float(chosen.gain)

@@ -262,6 +262,8 @@ class GrowthReplay(Replay):
             return Row([name, score.gain, score.split_info, score.ratio])
         if self.ratios:
             return Row([name, score.gain, None, None], "dim") if self.data.hand_sized and len(step.scan) > 1 else None
+        if score.known != 1:  # Or the gain would not follow from the entropy beside it.
+            return Row([Say("grow_gaps_line", feature=name, known=score.known), score.after, score.gain])
         return Row([name, score.after, *[score.gain] * (self.measure is ENTROPY)])
 
     def decision(self, step: Step) -> tuple[Value, Value] | None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from algorithms.trees.tree import Test
 from tracers.kit.phrases import Factor, Lit, Say, Tex, Value, joined, total
 from tracers.kit.trees import answer
 
-TERMS_ON_A_LINE = 5
+TERMS_ON_A_LINE, LISTED_SCORES = 5, 7
 
 
 def formula(template: str, /, **slots: Value) -> Say:
@@ -24,6 +25,18 @@ def share(part: Number, whole: Number) -> Value:
     if part % 1 or whole % 1:
         return part / whole
     return Tex(r"\frac{@part}{@whole}", part=int(part), whole=int(whole))
+
+
+def contenders(values: Sequence[Value] | Vector, best: Value) -> Value:
+    """Scores between braces. A long list is cut short, but never loses its winner."""
+    if len(values) <= LISTED_SCORES:
+        return joined(r",\ ", values)
+    winner = next(place for place, value in enumerate(values) if value == best)
+    places = sorted({0, 1, winner, len(values) - 1})
+    terms = [values[0]]
+    for before, place in pairwise(places):
+        terms += [*[Tex(r"\cdots")] * (place > before + 1), values[place]]
+    return joined(r",\ ", terms)
 
 
 def entropy_terms(counts: Vector) -> Value:
@@ -58,7 +71,7 @@ class Measure:
             template = "@name = 0" if terms == 1 else "@name = @terms = @value"
             lines[-1].append(Tex(template, name=name, terms=self.terms(group), value=impurity))
             room -= terms
-        return [formula("@line", line=joined(r",\quad ", line)) for line in lines[:2]]
+        return [formula("@line", line=joined(r", \qquad ", line)) for line in lines[:2]]
 
 
 ENTROPY = Measure("entropy", "H", entropy_terms)
@@ -80,9 +93,10 @@ def weighted_sum(score: Score) -> Value:
 def gain_working(score: Score) -> list[Say]:
     slots = {"sum": weighted_sum(score), "before": score.before, "after": score.after, "gain": Lit(score.gain)}
     if score.known != 1:
-        terms = entropy_terms(score.counts.sum(axis=0))
+        terms, weight = entropy_terms(score.counts.sum(axis=0)), score.counts.sum()
+        rho = Tex(r"@part \div @whole = @known", part=weight, whole=weight / score.known, known=score.known)
         return [
-            formula(r"\rho = @known, \quad H(\tilde D) = @terms = @before", known=score.known, terms=terms, **slots),
+            formula(r"\rho = @rho, \qquad H(\tilde D) = @terms = @before", rho=rho, terms=terms, **slots),
             *ENTROPY.groups(score.counts[filled(score)], score.impurities[filled(score)])[:1],
             formula(r"H(\tilde D|A) = @sum = @after", **slots),
             formula(
@@ -142,7 +156,7 @@ def error_working(score: Score, sides: Sequence[Vector]) -> list[Say]:
     means, errors = score.means.astype(float), score.impurities.astype(float)
     lines = [
         formula(
-            r"c_@i = \frac{@sum}{@n} = @c, \quad S(D_@i) = @terms = @error",
+            r"c_@i = \frac{@sum}{@n} = @c, \qquad S(D_@i) = @terms = @error",
             i=side + 1,
             sum=float(y.sum()),
             n=len(y),
