@@ -71,7 +71,8 @@ def possible_ends(node: Node, query: Query) -> Iterator[tuple[Node, list[tuple[N
     if node.test and branch_for(node, query) == MISSING:
         for child in node.children:
             if child.counts.any():
-                turn = child.counts.sum(), node.counts.sum()
+                # A Fraction must not hold an np.int64.
+                turn = sum(child.counts.tolist()), sum(node.counts.tolist())
                 yield from ((end, [turn, *turns]) for end, turns in possible_ends(child, query))
     elif only := child_for(node, query):
         yield from possible_ends(only, query)

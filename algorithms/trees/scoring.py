@@ -153,6 +153,6 @@ def judged(D: Sample, features: Sequence[Feature], candidates: Candidates) -> It
 
 def lacking(D: Sample, totals: Matrix) -> Iterator[tuple[Number, Number, Number]]:
     """For each feature: the impurity of the rows that have a value, their share, and the weight of the others."""
-    whole, weights = D.totals.sum(), (exact(totals) if D.exact else totals).sum(axis=1)
+    whole, weights = sum(D.totals.tolist()), (exact(totals) if D.exact else totals).sum(axis=1)
     for before, weight in zip(D.impurity(totals).tolist(), weights.tolist(), strict=True):
         yield (before, weight / whole, whole - weight) if less(weight, whole) else (D.mixedness, 1, 0)

@@ -1,5 +1,6 @@
 """Expected values: Li Hang, exercise 5.1; Zhou Zhihua, sections 4.2.2 and 4.4.2; scipy; scikit-learn; hand working."""
 
+import json
 import math
 from collections import Counter
 from fractions import Fraction
@@ -12,7 +13,7 @@ from sklearn.metrics import mutual_info_score
 from algorithms.trees.grow import Entered, Rated, Shared, Split
 from inputs.errors import InputError
 from tests.lessons.growing import blanks, grown, near, numeric_table, rules, splits
-from tests.support import floats, fractions, result, run, said, steps, windows
+from tests.support import documents, floats, fractions, result, run, said, steps, windows
 
 # "rare" splits off one row: gain 0.138, ratio 0.254. "even" has gain 0.5 and ratio 0.25.
 LOPSIDED = "rare,even,y\nu,a,yes\nv,a,yes\nv,b,yes\nv,b,no\nv,c,yes\nv,c,no\nv,d,no\nv,d,no"
@@ -122,3 +123,8 @@ def test_numeric_gaps_lose_no_weight(seed, size):
         best = max(mutual_info_score(column[known] <= cut, y[known]) for cut in column[known])
         assert score.gain == pytest.approx(known.mean() * best / math.log(2))
     assert windows(played)[0]["steps"] == len(played.replay.trace.steps)
+
+
+def test_a_blend_of_whole_counts_can_be_printed_as_data():
+    played = run("c45", "a,b,y\nq,6,u\n?,-6,v\nr,23,w", query="q, ?")
+    assert json.loads(documents(played)[2])["result"]["chances"] == ["2/3", "1/3", 0]
