@@ -39,9 +39,10 @@ class WentToFloats:
 
 
 def exact(values: Any) -> NDArray[Any]:
-    # tolist() first: a Fraction built on np.int64 overflows.
     cells = np.array(values, dtype=object)
-    return np.array([Fraction(cell) for cell in cells.ravel().tolist()], dtype=object).reshape(cells.shape)
+    # Python's own numbers, since a Fraction built on np.int64 overflows.
+    plain = (cell.item() if isinstance(cell, np.generic) else cell for cell in cells.ravel().tolist())
+    return np.array([*map(Fraction, plain)], dtype=object).reshape(cells.shape)
 
 
 def is_exact(values: Any) -> bool:

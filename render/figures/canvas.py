@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 from typing import Any
 
+from matplotlib import rcParams
 from matplotlib.axes import Axes
 from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure
@@ -21,6 +22,7 @@ from tracers.kit.marks import Role
 WIDTH, HEIGHT = 1200, 780
 LEADING = 1.45
 WORD = re.compile(r"[^\s\u2e80-\uffef]{1,40}[\s，。：；、？）]*|.[，。：；、？）]*", re.DOTALL)
+rcParams["text.hinting"] = "no_hinting"  # Hinted letters are wider than they measure.
 Colour = tuple[float, float, float]
 
 
