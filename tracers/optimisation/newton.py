@@ -204,7 +204,7 @@ class NewtonReplay(DescentReplay):
 
 def draft(random: Random) -> tuple[list[list[str]], dict[str, str]]:
     """A cubic's root or minimum, or a cubic in x1 tied to a parabola in x2."""
-    a, b, x = random.randint(1, 2), random.randint(-4, 4), random.randint(-2, 2)
+    a, b, x = random.choice([-2, -1, 1, 1, 2, 3]), random.randint(-6, 6), random.randint(-2, 2)
     # The lower terms leave a small residual at the start, so that two or three short steps suffice.
     residual, slope = random.choice([-3, -2, -1, 1, 2, 3]), random.choice([-6, -4, -3, -2, 2, 3, 4, 6])
     goal, start = random.choice(["root", "minimum"]), str(x)
@@ -213,10 +213,10 @@ def draft(random: Random) -> tuple[list[list[str]], dict[str, str]]:
     c = (slope if goal == "root" else residual) - 3 * a * x**2 - 2 * b * x
     d = residual - a * x**3 - b * x**2 - c * x if goal == "root" else random.randint(-9, 9)
     terms = [(a, "x^3"), (b, "x^2"), (c, "x"), (d, "")]
-    if goal == "minimum" and x > 0 and random.random() < 0.7:
+    if goal == "minimum" and a * x > 0 and random.random() < 0.7:
         tie, y = random.choice([-2, 2]), random.randint(-2, 2)
         pulls = [(residual - 3 * a * x**2 - tie * y, "x1"), (random.choice([-2, 0, 2]) - tie * x - 2 * y, "x2")]
-        terms, start = [(a, "x1^3"), (tie, "x1x2"), (1, "x2^2"), *pulls], f"{x}, {y}"
+        terms, start = [(a, "x1^3"), (tie, "x1x2"), (1, "x2^2"), *pulls, (d, "")], f"{x}, {y}"
     return [], {"f": polynomial(terms), "start": start, "goal": goal, "tolerance": "1/10"}
 
 
