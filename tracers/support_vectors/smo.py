@@ -161,7 +161,9 @@ class SmoReplay(Replay):
                 )
                 return Frame(said, "clip", self.panels(step, move.i, move.j), [partner])
             case Updated(move=move):
-                return Frame(self.new_b(step), "update", self.panels(step, move.i, move.j), self.new_error(step))
+                # After the opening, a large run shows only milestones, whose old errors are not on the screen.
+                error = self.new_error(step) if self.data.hand_sized or step.round <= 2 else []
+                return Frame(self.new_b(step), "update", self.panels(step, move.i, move.j), error)
             case Settled():
                 (low, high), (lower, upper) = step.interval, step.limiting
                 said = Say("settled", lower=name(lower), upper=name(upper), low=low, high=Factor(high), b=Lit(state.b))
