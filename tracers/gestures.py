@@ -59,8 +59,8 @@ def edit_points(run: Run, data: edits.Plotted, gesture: Mapping[str, Any], axes:
         axes = [*axes, data.roles.label]
     values = {column: tidy(at, size) for column, at, size in zip(axes, gesture["to"], pixel, strict=False)}
 
-    def hit(points: Mapping[Column, Vector]) -> int | None:
-        x, y, *_ = *(np.asarray(points[column], dtype=float) for column in axes), 0
+    def hit(points: Mapping[Column, Vector], lanes: Vector | float = 0) -> int | None:
+        x, y, *_ = *(np.asarray(points[column], dtype=float) for column in axes), lanes
         distances = np.hypot((x - gesture["from"][0]) / pixel[0], (y - gesture["from"][1]) / pixel[1])
         return int(np.argmin(distances)) if distances.min() <= REACH else None
 
@@ -72,7 +72,7 @@ def edit_points(run: Run, data: edits.Plotted, gesture: Mapping[str, Any], axes:
             texts = [[str(value) for value in point] for point in points]
             texts[held] = [values.get(column, text) for column, text in zip(by_column, texts[held], strict=True)]
             return Change(setting=(name, "; ".join(", ".join(row) for row in texts)))
-    if (place := hit({column: numbers[column][rows] for column in axes})) is None:
+    if (place := hit({column: numbers[column][rows] for column in axes}, run.replay.lanes)) is None:
         return Change()
     row = rows[place]
     return Change(edits.move_point(grid, data, row, values) if tool == "move" else edits.remove_point(grid, data, row))

@@ -11,6 +11,7 @@ from algorithms.log_linear.logistic import Curved, Ended, Predicted, Separable, 
 from algorithms.log_linear.separation import separated
 from inputs.errors import InputError
 from tests.support import documents, result, run, said, status, steps, windows
+from tracers.gestures import apply_gesture
 
 
 def table(X, y):
@@ -164,3 +165,9 @@ def test_too_many_weights_are_refused():
 def test_an_odds_ratio_too_large_for_a_float_still_prints():
     played = run("logistic", [["x", "y"], *([x / 10_000, y] for x, y in enumerate([0, 1, 0, 1, 1]))])
     assert result(played)["w"][0] > 710 and all(documents(played))
+
+
+def test_a_row_is_dragged_from_where_the_one_feature_plot_draws_it():
+    played = run("logistic", "x,y\n1,0\n2,0\n2,1\n3,1")
+    moved = apply_gesture(played, {"tool": "move", "from": [2, 1], "to": [0.5, 0.8], "pixel": [0.01, 0.004]})
+    assert moved.grid[1:] == (("1", "0"), ("2", "0"), ("0.5", "1"), ("3", "1"))

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from random import Random
 from typing import Any, ClassVar, Literal
 
-from algorithms.arithmetic import Matrix, WentToFloats
+from algorithms.arithmetic import Matrix, Vector, WentToFloats
 from inputs import limits
 from inputs.kinds.kind import Kind
 from tracers.kit.frame import Frame, Graph, Row, Table
@@ -31,6 +31,7 @@ class Replay(ABC):
     header: Sequence[tuple[Value, float]]  # The worked solution's columns, with their widths.
     givens: Sequence[Graph | Table] = ()  # What a worksheet must show besides the data.
     handles: Mapping[str, Matrix] = {}  # Settings whose points can be dragged on the plot.
+    lanes: Vector | float = 0  # How high each row is drawn on a plot of one feature.
 
     @abstractmethod
     def frame(self, step: Any) -> Frame: ...
