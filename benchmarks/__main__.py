@@ -13,7 +13,7 @@ from benchmarks.problems import SIZES, other_setting, saved, seeded
 from inputs.files import Grid
 from inputs.generate import Recipe, generate
 from render.exports.formats import FORMATS
-from tests.browsing import chromium, open_lesson, serving
+from tests.browsing import chromium, serving
 from tracers.catalog import Entry, catalog
 from tracers.solve import Problem
 
@@ -60,7 +60,8 @@ def in_browser(given: argparse.Namespace, folder: Path) -> None:
         for name, by_rows in browser.baseline(launched).items():
             print(f"baseline {name}:", *(f"{rows or 'book'} {ms:.0f} ms" for rows, ms in by_rows.items()), sep="   ")
         with serving() as address, browser.new_page(launched) as page:
-            open_lesson(page, f"{address}/perceptron?example=xor")
+            browser.warm_up(page, f"{address}/perceptron?example=xor", "[data-step]")
+            print(f"first visit: {browser.first_visit(launched, f'{address}/perceptron', '[data-step]'):.0f} ms")
             for entry, rows, grid, data in problems(given, folder):
                 setting = other_setting(Problem(entry.id, "en", grid or entry.example(None)["id"]))
                 report(results, (entry.id, rows), browser.lesson(page, f"{address}/{entry.id}?lang=en", data, setting))

@@ -18,10 +18,13 @@ STOPWATCH = """([state, event]) => {
     const before = read();
     window.timed = new Promise((done, fail) => addEventListener(event, ({ timeStamp }) => {
         setTimeout(() => fail(new Error("nothing changed")), 30000);
-        const afterPaint = new MessageChannel();
-        afterPaint.port1.onmessage = () => done(performance.now() - timeStamp);
-        const look = () => read().every((part, i) => part && part !== before[i])
-            ? afterPaint.port2.postMessage(0) : requestAnimationFrame(look);
+        const stop = () => done(performance.now() - timeStamp);
+        const look = () => {
+            if (!read().every((part, i) => part && part !== before[i])) return requestAnimationFrame(look);
+            // Neither can run until this frame is painted.
+            scheduler.postTask(stop, { priority: "user-blocking" });
+            requestAnimationFrame(stop);
+        };
         requestAnimationFrame(look);
     }, { capture: true, once: true }));
 }"""
@@ -50,7 +53,6 @@ def repeated(page: Page, state: str, event: str, act: Callable[[int], None], pre
 
 
 def opening(page: Page, address: str, selector: str) -> float:
-    """With the browser's cache warm, as it is from the second page of a visit."""
     page.goto(address, wait_until="commit")
     return page.evaluate(OPENED, selector)
 
@@ -62,16 +64,32 @@ def new_page(browser: Browser) -> Iterator[Page]:
         yield context.new_page()
 
 
+def first_visit(browser: Browser, address: str, selector: str) -> float:
+    """With nothing in the browser's cache."""
+    times = []
+    for _ in range(5):
+        with new_page(browser) as page:
+            times.append(opening(page, address, selector))
+    return median(times)
+
+
+def warm_up(page: Page, address: str, selector: str) -> None:
+    for _ in range(4):  # Chromium takes three visits to cache compiled scripts.
+        opening(page, address, selector)
+        page.wait_for_timeout(700)
+
+
 def baseline(browser: Browser) -> dict[str, dict[int, float]]:
     """By rows, where 0 is a textbook's three."""
     script = Path(__file__).with_name("baseline.py")
     quiet = ["--server.headless=true", "--browser.gatherUsageStats=false", "--logger.hideWelcomeMessage=true"]
     command = [sys.executable, "-m", "streamlit", "run", script, *quiet, "--server.address=127.0.0.1", "--server.port"]
-    found: dict[str, dict[int, float]] = {"step": {}, "slider": {}, "open": {}}
+    found: dict[str, dict[int, float]] = {"step": {}, "slider": {}, "open": {}, "first visit": {}}
     # From an empty folder, so that Streamlit's defaults apply and not ours.
     with TemporaryDirectory() as folder, serving(command, folder) as address, new_page(browser) as page:
-        opening(page, address, ".js-line")
-        found["open"][0] = median(opening(page, address, ".js-line") for _ in range(5))
+        warm_up(page, address, ".js-line")
+        found["open"][0] = median(opening(page, address, ".js-line") for _ in range(9))
+        found["first visit"][0] = first_visit(browser, address, ".js-line")
         for rows in (0, 200, 2_000):
             opening(page, f"{address}/?rows={rows or 3}", ".katex")
             page.get_by_role("button", name="Next").hover()

@@ -1,6 +1,7 @@
-"""The sidebar: home, then the lessons by chapter."""
+"""The pages, and the sidebar that lists them by chapter."""
 
-from functools import partial
+from functools import cache, partial
+from itertools import groupby
 
 import streamlit as st
 
@@ -19,13 +20,31 @@ def main() -> None:
     st.set_page_config(page_icon=(ASSETS / "icon.svg").read_text(), layout="wide", initial_sidebar_state=200)
     pages: dict[str, st.Page] = {}
     say = Typesetter(language).word
-    home = st.Page(partial(home_page, pages), title=say("home"), default=True)
-    pages["compare"] = st.Page(compare_page, title=say("compare"), url_path="compare")
-    chapters = {"": [home, pages["compare"], st.Page(worksheets_page, title=say("worksheets"), url_path="worksheets")]}
+    pages[""] = st.Page(partial(home_page, pages), title=say("home"), default=True)
+    for id, show in (("compare", compare_page), ("worksheets", worksheets_page)):
+        pages[id] = st.Page(show, title=say(id), url_path=id)
     for entry in catalog().values():
-        title, chapter = entry.words["title"][language], read_words("words/course")["chapters"][entry.words["chapter"]]
+        title = entry.words["title"][language]
         pages[entry.id] = st.Page(partial(lesson_page, entry, pages), title=title, url_path=entry.id)
-        chapters.setdefault(chapter[language], []).append(pages[entry.id])
-    page = st.navigation(chapters, expanded=True)
+    # Streamlit's own list of fifty links adds a quarter to the time that a page takes to open.
+    page = st.navigation(list(pages.values()), position="hidden")
     st.html(chrome.page_style())
+    with st.sidebar:
+        options = {"links": links(language), "current": page.url_path, "label": say("home")}
+        chosen = chrome.mount("menu", options, b"", on_open_change=chrome.ignore).open
+    if chosen in pages and chosen != page.url_path:
+        st.switch_page(pages[chosen])
     page.run()
+
+
+@cache
+def links(language: str) -> str:
+    def link(id: str, title: str) -> str:
+        return f'<a href="./{id}?lang={language}" data-lesson="{id}">{title}</a>'
+
+    say, chapters = Typesetter(language).word, read_words("words/course")["chapters"]
+    parts = [link(id, say(id or "home")) for id in ("", "compare", "worksheets")]
+    for chapter, entries in groupby(catalog().values(), lambda entry: entry.words["chapter"]):
+        parts.append(f"<b>{chapters[chapter][language]}</b>")
+        parts += [link(entry.id, entry.words["title"][language]) for entry in entries]
+    return "".join(parts)

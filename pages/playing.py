@@ -78,8 +78,6 @@ def mount_player(desk: Desk, played: Played, address: dict[str, str], **events: 
         "problem": str(hash((played.bundle.run.problem.source, played.bundle.run.problem.changes))),
         "address": address,
         "editable": "gesture" in events,
-        # The sidebar's link to this same page empties the address; changed options make the player restore it.
-        "restore": None if st.query_params else time.monotonic(),
     }
     # A request for frames that have left the cache needs only the rerun, which plays the run again.
     callbacks = {f"on_{name}_change": callback for name, callback in (events | {"expired": chrome.ignore}).items()}

@@ -1,5 +1,6 @@
 // The course map. Each picture is a panel from a real run, drawn when it scrolls into view.
 import { element } from "./dom.js";
+import { followLinks } from "./menu.js";
 import { loadPlotly } from "./plot.js";
 import { PanelView } from "./stage.js";
 
@@ -20,14 +21,8 @@ export function showHome(host, { page, posters, language }, open) {
       view.show(panel, pool, false);
     }
   });
-  for (const card of root.querySelectorAll(".card")) {
-    observer.observe(card);
-    card.onclick = (event) => {
-      if (!open || event.ctrlKey || event.metaKey || event.shiftKey) return;
-      event.preventDefault(); // A full page load would forget the learner's data.
-      open(card.dataset.lesson);
-    };
-  }
+  for (const card of root.querySelectorAll(".card")) observer.observe(card);
+  if (open) followLinks(root, open);
   root.ontransitionend = ({ target }) => target === root && views.forEach((view) => view.plot?.refit());
   host.closeHome = () => {
     observer.disconnect();

@@ -11,7 +11,7 @@ import { Stage } from "./stage.js";
 
 const STEP_MS = 2400;
 const HELD_KEY_MS = 90; // Steps closer together than this do not glide.
-const ADDRESS_MS = 120; // Browsers ration changes to the address.
+const SETTLE_MS = 110; // Also because browsers ration changes to the address.
 const calm = matchMedia("(prefers-reduced-motion: reduce)");
 
 export class Player {
@@ -39,7 +39,7 @@ export class Player {
 
   async open(options, readBundle, send) {
     const before = this.options;
-    Object.assign(this, { options, send });
+    Object.assign(this, { options, send, path: location.pathname });
     if (before && before.frames === options.frames && before.place === options.place) return this.go(this.step);
     this.pause();
     this.ready = false;
@@ -155,15 +155,24 @@ export class Player {
     if (!window) return this.wait();
     if (this.shown === this.step) {
       this.parts.range.value = this.step; // Practice may have held the scrubber back.
-      return this.writeAddress();
+      return this.settle();
     }
     this.draw(window);
     this.drawn = requestAnimationFrame(() => {
       this.drawn = null;
-      setTimeout(() => this.go(this.step));
+      if (this.shown !== this.step) setTimeout(() => this.go(this.step));
     });
-    const here = this.frames.windowOf(this.step);
-    this.frames.prefetch([here + 1, here - 1]);
+    this.settle();
+  }
+
+  // What can wait until the step is on the screen.
+  settle() {
+    this.settling ??= setTimeout(() => {
+      this.settling = null;
+      const here = this.frames.windowOf(this.step);
+      this.frames.prefetch([here + 1, here - 1]);
+      this.writeAddress();
+    }, SETTLE_MS);
   }
 
   async wait() {
@@ -204,13 +213,8 @@ export class Player {
   writeAddress() {
     const place = this.practising && !this.presenter.on ? { practice: 1 } : { step: this.step };
     const query = `?${new URLSearchParams({ ...this.options.address, ...place, ...(this.presenter.on && { present: 1 }) })}`;
-    if (this.addressTimer || location.search === query || this.closing.signal.aborted) return;
-    history.replaceState(history.state, "", query);
-    this.addressTimer = setTimeout(() => {
-      this.addressTimer = null;
-      if (location.pathname === this.options.path) this.writeAddress();
-    }, ADDRESS_MS);
-    this.options.path = location.pathname;
+    const left = this.closing.signal.aborted || location.pathname !== this.path;
+    if (!left && location.search !== query) history.replaceState(history.state, "", query);
   }
 
   close() {

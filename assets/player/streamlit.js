@@ -1,6 +1,7 @@
 // Joins the player and the home page to Streamlit. Nothing else here knows that Streamlit exists.
 import { unpacked } from "./frames.js";
 import { showHome } from "./home.js";
+import { showMenu } from "./menu.js";
 import { Player } from "./player.js";
 
 const NEWLINE = 10;
@@ -13,6 +14,7 @@ export async function mount({ data, parentElement: host, setTriggerValue: send }
   const split = data.indexOf(NEWLINE);
   const options = JSON.parse(new TextDecoder().decode(data.subarray(0, split)));
   const bundle = () => unpacked(new Blob([data.subarray(split + 1)]).stream());
+  if (options.module === "menu") return showMenu(host, options, (page) => send("open", page));
   document.documentElement.lang = options.address.lang; // Browsers choose their Chinese font by it.
   await styles;
   if (options.module === "home") {

@@ -111,7 +111,7 @@ def test_navigation_in_the_browsers_language(visitor):
     page.get_by_text("EN", exact=True).click()
     expect(page.locator(".problem h2")).to_contain_text("Example 2.1")
     assert step_of(page) == 4
-    page.get_by_test_id("stSidebarNav").get_by_role("link", name="k-means", exact=True).click()
+    page.get_by_role("navigation").get_by_role("link", name="k-means", exact=True).click()
     expect(page.locator(".problem h2")).to_contain_text("Example 14.2")
     page.keyboard.press("ArrowRight")
     expect(page).to_have_url(re.compile(r"/kmeans\?example=kmeans-14.2&lang=en&step=2$"))
