@@ -11,7 +11,7 @@ from playwright.sync_api import Browser, Page
 
 from tests.browsing import at_step, open_lesson, serving, steps_of
 
-PRESSES, PAUSE_MS = 11, 420  # Long enough for the last step's glide to end.
+PRESSES, PAUSE_MS = 9, 340  # Long enough for the last step's glide to end.
 # `state` lists what the page shows. The watch stops once every part of it is new.
 STOPWATCH = """([state, event]) => {
     const read = new Function(`return ${state}`);

@@ -41,20 +41,39 @@ def categories(random: Random, rows: int) -> Grid:
     return grid_of([*row[:3], row[-1]] for row in cases(random, rows))
 
 
-MAKERS: dict[str, Callable[[Random, int], Grid]] = {"cases": cases, "texts": texts, "constraints": categories}
+def outcomes(random: Random, rows: int) -> Grid:
+    table = ([f"y{row}", random.randrange(10), random.randrange(2)] for row in range(rows - 1))
+    return grid_of([["outcome", "f1", "f2"], *table, ["target", 4, 0.3]])
+
+
+def strings(random: Random, rows: int) -> Grid:
+    return grid_of(["".join(random.choices("acgt", k=20))] for _ in range(rows))
+
+
+def documents(random: Random, rows: int) -> Grid:
+    return grid_of(row[:1] for row in texts(random, rows)[1:])
+
+
+# By lesson, or else by kind of input.
+MAKERS: dict[str, Callable[[Random, int], Grid]] = {
+    "max-entropy": outcomes,
+    "maxent-training": categories,
+    **{make.__name__: make for make in (cases, texts, strings, documents)},
+}
 # Classes that overlap make the most work, but these lessons are meant for ones that do not.
 SEPARABLE = ("perceptron", "perceptron-dual", "hard-margin")
 
 
 def seeded(entry: Entry, rows: int, seed: str) -> Grid | None:
     """None where the lesson has no input of that size."""
-    kind = entry.lesson.kind
-    if rows > entry.lesson.most_rows:
-        return None
-    if kind.name in MAKERS:
-        return MAKERS[kind.name](Random(seed), rows)
-    noise = 0.4 if entry.id in SEPARABLE else 1.5
-    return generate(kind.shapes[0], Recipe(rows, noise, seed), kind.labelled) if kind.shapes else None
+    kind, noise = entry.lesson.kind, 0.55 if entry.id in SEPARABLE else 1.5
+    if make := MAKERS.get(entry.id, MAKERS.get(kind.name)):
+        grid = make(Random(seed), rows)
+    else:
+        grid = generate(kind.shapes[0], Recipe(rows, noise, seed), kind.labelled) if kind.shapes else ()
+    with suppress(InputError):  # Past the lesson's own limit.
+        return grid if grid and solve(Problem(entry.id, "en", grid)) else None
+    return None
 
 
 def saved(grid: Grid, path: Path) -> Path:

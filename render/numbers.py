@@ -7,6 +7,7 @@ from numbers import Integral
 from algorithms.arithmetic import Root
 
 Scalar = Fraction | float | int | Root
+WRITTEN_OUT = 1e10  # A larger number shows four digits and a power of ten.
 READABLE = 100_000  # A fraction with longer terms shows as a decimal.
 
 
@@ -17,7 +18,7 @@ def decimal(number: Scalar) -> str:
     value = float(number)
     if math.isinf(value):
         return "∞" if value > 0 else "-∞"
-    if value and not 1e-4 <= abs(value) < 1e10:
+    if value and not 1e-4 <= abs(value) < WRITTEN_OUT:
         digits, _, exponent = f"{value:.3e}".partition("e")
         return f"{digits.rstrip('0').rstrip('.')}e{int(exponent)}"
     places = 6 if round(value, 6) == value else max(4, 3 - math.floor(math.log10(abs(value))))

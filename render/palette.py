@@ -3,23 +3,23 @@
 from tracers.kit.marks import Role
 
 CLASS_COLOURS = [
-    ("#0072b2", "#56b4e9"),
-    ("#c8500a", "#ff9152"),
-    ("#00835f", "#35c99b"),
-    ("#b0508a", "#e39ac4"),
-    ("#8a6d00", "#e6d24a"),
+    ("#00659f", "#56b4e9"),
+    ("#b04400", "#ff9152"),
+    ("#007353", "#35c99b"),
+    ("#a03f79", "#e39ac4"),
+    ("#7a6000", "#e6d24a"),
     ("#5a4fcf", "#a9a2ff"),
-    ("#0b7f8c", "#5fd6e0"),
+    ("#096e7a", "#5fd6e0"),
     ("#7a4b2a", "#c99f7e"),
 ]
 PALETTE = {
     "ink": ("#24292f", "#e8e6e1"),
     "paper": ("#ffffff", "#14171c"),
-    "muted": ("#687078", "#9aa3ad"),
+    "muted": ("#5e666e", "#9aa3ad"),
     "grid": ("#ebedf0", "#272c33"),
     "focus": ("#d98a00", "#ffc247"),
-    "good": ("#00795a", "#3fd0a4"),
-    "bad": ("#c22f3e", "#ff8590"),
+    "good": ("#006f52", "#3fd0a4"),
+    "bad": ("#b82535", "#ff8590"),
     "model": ("#5b3fa8", "#b9a5f5"),
     **{f"class{number}": colours for number, colours in enumerate(CLASS_COLOURS)},
 }

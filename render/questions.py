@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from render.numbers import WRITTEN_OUT
 from render.typeset import Typesetter
 from tracers.kit.phrases import Say, Value
 from tracers.kit.questions import Fill, Pick, Question
@@ -20,7 +21,8 @@ def accepted(number: Value, scale: float) -> Ranges:
     value = float(number)
     if abs(value) <= ROUNDING * scale:  # Only rounding error, beside the vector's other entries.
         return [(-ROUNDING * scale, ROUNDING * scale)]
-    slack = abs(value) * (ROUNDING if math.isclose(value, round(value), rel_tol=1e-12) else TOLERANCE)
+    whole = abs(value) < WRITTEN_OUT and math.isclose(value, round(value), rel_tol=1e-12)
+    slack = abs(value) * (ROUNDING if whole else TOLERANCE)
     # A value such as 4.25 may be rounded either way.
     rounded = {float(f"{value * (1 + nudge):.2g}") for nudge in (-ROUNDING, ROUNDING)} if abs(value) < 10 else set()
     return [(value - slack, value + slack), *((near, near) for near in sorted(rounded) if abs(near - value) > slack)]

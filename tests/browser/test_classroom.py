@@ -71,9 +71,7 @@ def test_an_export_of_the_learners_own_run_is_practised_from_disk(page, visitor,
     type_in(offline, "1.5, 2", "1")
     expect(offline.locator("[data-practice=verdict]")).to_have_text("Right.")
     expect(offline.locator("[data-act=export]")).to_be_hidden()
-    assert (
-        offline.evaluate("""document.fonts.load('9px "ML Replay Chinese"', "高").then((all) => all.length)""") == 1
-    )
+    assert offline.evaluate("""document.fonts.load('9px "ML Replay Chinese"', "高").then((all) => all.length)""") == 1
 
 
 def test_the_static_site_works_without_python(visitor, tmp_path):
