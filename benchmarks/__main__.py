@@ -4,14 +4,15 @@ import argparse
 import secrets
 from collections.abc import Iterator, Mapping
 from pathlib import Path
+from random import Random
 from statistics import median
 from tempfile import TemporaryDirectory
 
 from benchmarks import browser, commands
 from benchmarks.class_load import class_load
-from benchmarks.problems import SIZES, other_setting, saved, seeded
+from benchmarks.problems import SIZES, cases, other_setting, saved, seeded
+from inputs import limits
 from inputs.files import Grid
-from inputs.generate import Recipe, generate
 from render.exports.formats import FORMATS
 from tests.browsing import chromium, serving
 from tracers.catalog import Entry, catalog
@@ -61,6 +62,7 @@ def in_browser(given: argparse.Namespace, folder: Path) -> None:
             print(f"baseline {name}:", *(f"{rows or 'book'} {ms:.0f} ms" for rows, ms in by_rows.items()), sep="   ")
         with serving() as address, browser.new_page(launched) as page:
             browser.warm_up(page, f"{address}/perceptron?example=xor", "[data-step]")
+            print(f"a step that draws nothing: {browser.floor(page, f'{address}/smo?example=xor'):.1f} ms")
             print(f"first visit: {browser.first_visit(launched, f'{address}/perceptron', '[data-step]'):.0f} ms")
             for entry, rows, grid, data in problems(given, folder):
                 setting = other_setting(Problem(entry.id, "en", grid or entry.example(None)["id"]))
@@ -84,9 +86,9 @@ def main() -> None:
             summarise(results)
         if "class" in given.part:
             print("\nA class")
-            heavy = generate("xor", Recipe(catalog()["smo"].lesson.most_rows, 1.5, given.seed), labelled=True)
+            heavy = cases(Random(given.seed), limits.ROWS)  # The slowest of all the inputs timed here.
             with chromium() as launched:
-                for line in class_load(launched, given.seed, ("smo", saved(heavy, folder / "heavy.csv"))):
+                for line in class_load(launched, given.seed, ("ccp", saved(heavy, folder / "heavy.csv"))):
                     print(line)
 
 

@@ -11,7 +11,7 @@ from playwright.sync_api import Browser, Page
 
 from tests.browsing import at_step, open_lesson, serving, steps_of
 
-PRESSES, PAUSE_MS = 9, 340  # Long enough for the last step's glide to end.
+PRESSES, PAUSE_MS = 9, 500  # Long enough for the last step's motion to end.
 # `state` lists what the page shows. The watch stops once every part of it is new.
 STOPWATCH = """([state, event]) => {
     const read = new Function(`return ${state}`);
@@ -113,6 +113,13 @@ def slider(page: Page) -> float:
         page.mouse.click(rail["x"] + rail["width"] * (number + 2) / 25, rail["y"] + 8)
 
     return repeated(page, f"[{LINE}]", "pointerdown", press, 21)
+
+
+def floor(page: Page, link: str) -> float:
+    """A step with every panel hidden: the wait for the screen's refresh."""
+    open_lesson(page, link)
+    page.add_style_tag(content=".told, .stage, .side { display: none !important; }")
+    return repeated(page, STEP, "keydown", lambda _: page.keyboard.press("ArrowRight"), 31)
 
 
 def lesson(page: Page, link: str, data: Path | None, setting: tuple[str, str] | None) -> dict[str, float]:
