@@ -19,7 +19,7 @@ def address():
 
 @pytest.fixture(scope="session")
 def shared_context(browser, address):
-    """Its cache saves each test two seconds. Each of its pages is still a session of its own."""
+    """Its cache saves each test two seconds. To the server, each of its pages is still a new learner."""
     return browser.new_context(base_url=address, **LAPTOP)
 
 
