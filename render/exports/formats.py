@@ -37,8 +37,8 @@ def export(run: Run, form: str, steps: str | None, progress: Progress) -> bytes:
     if form == "html":
         title = problem.entry.words["title"][problem.language]
         return single_page(Bundle(run), title, progress).encode(errors="replace")
+    typesetter = Typesetter(problem.language, problem.entry.words, in_decimals(problem))
     if form in ("md", "tex"):
-        typesetter = Typesetter(problem.language, problem.entry.words, in_decimals(problem))
         write = as_markdown if form == "md" else as_latex
         return write(worked_solution(run, typesetter), typesetter).encode(errors="replace")
     usual = [count - 1] if form in OF_ONE_STEP else np.linspace(0, count - 1, min(count, USUAL_PAGES)).round()
@@ -46,7 +46,6 @@ def export(run: Run, form: str, steps: str | None, progress: Progress) -> bytes:
     if form in OF_ONE_STEP and len(indices) > 1:
         raise InputError("one_step_only", form=form)
     limits.check("pages", len(indices), limits.PAGES)
-    typesetter = Typesetter(problem.language, problem.entry.words, in_decimals(problem))
     if form == "csv":
         return as_csv(run, indices[0], typesetter)
     from render.exports.drawn import drawn  # matplotlib is slow to import.
