@@ -18,9 +18,9 @@ export function showMenu(host, { links, current, label }, open) {
   followLinks(menu, open);
   for (const link of menu.querySelectorAll("a")) link.ariaCurrent = link.dataset.lesson === current ? "page" : null;
   // Not scrollIntoView, which would lay the page out before the player is in it.
-  const observer = new IntersectionObserver(([{ target, isIntersecting }]) => {
+  const observer = new IntersectionObserver(([{ target, intersectionRatio }]) => {
     observer.disconnect();
-    if (!isIntersecting) target.closest("[data-testid=stSidebarContent]").scrollTop = target.offsetTop - innerHeight / 2;
+    if (intersectionRatio < 0.99) target.closest("[data-testid=stSidebarContent]").scrollTop = target.offsetTop - innerHeight / 2;
   });
   observer.observe(menu.querySelector("[aria-current]"));
 }
