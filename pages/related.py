@@ -6,16 +6,17 @@ import streamlit as st
 
 from pages.desk import OWN, Desk
 from render.typeset import Typesetter
-from tracers.catalog import Entry, catalog
+from tracers.catalog import Entry
 
 
 def related_lessons(desk: Desk, lessons: Mapping[str, st.Page], typesetter: Typesetter) -> None:
-    related = [catalog()[id] for id in desk.entry.words["related"] if id in lessons]
+    related = [entry for group in desk.entry.links.values() for entry in group]
     with st.container(horizontal=True, vertical_alignment="center", key="related"):
-        st.caption(typesetter.word("related"), width="content")
-        for entry in related:
-            keeps_data = not isinstance(desk.source, str) and same_kind(entry, desk.entry)
-            st.page_link(lessons[entry.id], query_params={"example": OWN} if keeps_data else None)
+        for name, group in desk.entry.links.items():
+            st.caption(typesetter.word(name), width="content")
+            for entry in group:
+                keeps_data = not isinstance(desk.source, str) and same_kind(entry, desk.entry)
+                st.page_link(lessons[entry.id], query_params={"example": OWN} if keeps_data else None)
     carried = desk.entry.words.get("carries", {})
     takers = [entry for entry in related if carried and set(carried) <= set(entry.settings)]
     if not takers:

@@ -9,7 +9,7 @@ from render.documents.outline import data_table
 from render.palette import class_shape
 from render.typeset import Typesetter
 from tracers.assets import Words, shared_words
-from tracers.catalog import catalog
+from tracers.catalog import find_lesson
 from tracers.gestures import tools
 from tracers.kit.phrases import Tex
 from tracers.solve import Run
@@ -101,7 +101,7 @@ def explained(entry: Words, typesetter: Typesetter) -> str:
 @cache
 def notes(lesson: str, language: str) -> str:
     """The idea, the derivation, the conventions and the common mistakes."""
-    words = catalog()[lesson].words
+    words = find_lesson(lesson).words
     typesetter = Typesetter(language, words)
     elements = "".join(
         f"<div><h3>{typesetter.word(part)}</h3>{explained(words[part], typesetter)}</div>"

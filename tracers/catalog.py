@@ -45,6 +45,15 @@ class Entry:
     def reading(self) -> dict[str, Declared]:
         return declared(self.lesson.kind.reading)
 
+    @cached_property
+    def links(self) -> dict[str, list["Entry"]]:
+        """The lessons that it needs, the one that comes next in the course, and other related ones."""
+        course = list(catalog())
+        following = course[course.index(self.id) + 1 :][:1]
+        others = [id for id in self.words["related"] if id not in following]
+        groups = {"needs": self.words["needs"], "next_lesson": following, "related": others}
+        return {name: [*map(find_lesson, ids)] for name, ids in groups.items() if ids}
+
     def example(self, id: str | None) -> Words:
         if id is not None and id not in self.examples:
             raise InputError("unknown_example", text=quoted(id), options=list(self.examples))
@@ -60,14 +69,20 @@ class Entry:
 
 
 @cache
+def unordered() -> dict[str, Entry]:
+    """Reads no lesson's words, so that a command pays only for the lesson that it runs."""
+    return {path.stem: Entry(path.stem) for path in (ASSETS / "lessons").glob("*.toml")}
+
+
+@cache
 def catalog() -> dict[str, Entry]:
-    entries = [Entry(path.stem) for path in (ASSETS / "lessons").glob("*.toml")]
+    entries = list(unordered().values())
     chapters = list(read_words("words/course")["chapters"])
     entries.sort(key=lambda entry: (chapters.index(entry.words["chapter"]), entry.words["order"]))
     return {entry.id: entry for entry in entries}
 
 
 def find_lesson(id: str) -> Entry:
-    if id not in catalog():
+    if id not in unordered():
         raise InputError("unknown_lesson", text=quoted(id), options=list(catalog()))
-    return catalog()[id]
+    return unordered()[id]

@@ -12,7 +12,7 @@ from inputs.kinds.formulas import still_fitting
 from inputs.kinds.kind import Data
 from inputs.settings import Choice, settle
 from tracers.assets import Words, in_language
-from tracers.catalog import Entry, catalog
+from tracers.catalog import Entry, find_lesson
 from tracers.datasets import dataset, glossary
 from tracers.kit.lesson import Replay
 
@@ -26,7 +26,7 @@ class Problem:
 
     @property
     def entry(self) -> Entry:
-        return catalog()[self.lesson]
+        return find_lesson(self.lesson)
 
     @property
     def typed(self) -> str | None:

@@ -51,11 +51,10 @@ def site(lessons: list[str], progress: Callable[[float], object]) -> Iterator[tu
                 Bundle(solve(Problem(folder, language, id))).whole(),
             )
         links = menu(typesetter.word("examples"), example_links(folders[folder], typesetter))
-        related = (
-            [other for other in catalog()[folder].words["related"] if other in lessons] if folder in lessons else []
-        )
-        titles = {f"../{firsts[other]}": catalog()[other].words["title"][language] for other in related}
-        links += menu(typesetter.word("related"), titles) + f'<a href="../index.html">{typesetter.word("home")}</a>'
+        for name, group in catalog()[folder].links.items() if folder in lessons else ():
+            titles = {f"../{firsts[each.id]}": each.words["title"][language] for each in group if each.id in lessons}
+            links += menu(typesetter.word(name), titles)
+        links += f'<a href="../index.html">{typesetter.word("home")}</a>'
         yield written(language, f"{folder}/{id}.html", title, links, "player", bundle)
         progress(done / len(pages))
     for language in LANGUAGES:

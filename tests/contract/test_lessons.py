@@ -88,12 +88,19 @@ def test_a_lesson_has_all_its_parts(lesson):
     words = entry.words
     assert len(entry.examples) >= 3
     assert len(words["derivation"]) >= 3
-    assert all(words[part] for part in ("idea", "model", "strategy", "algorithm", "conventions", "mistakes", "related"))
+    assert all(words[part] for part in ("idea", "model", "strategy", "algorithm", "conventions", "mistakes"))
     assert set(entry.labels) == set(entry.settings)
     assert not set(entry.settings) & {*entry.reading, "example", "data", "step", "lang", "practice", "present", "sheet"}
     assert ("worksheet" in words) == bool(entry.lesson.fresh)
     for example in entry.examples.values():
         assert set(example.get("published", ())) <= set(run(lesson, example["id"]).replay.outcome().answer)
+
+
+def test_a_lesson_needs_only_earlier_ones_and_leads_to_the_next():
+    course = list(catalog().values())
+    for place, entry in enumerate(course):
+        assert set(entry.links.get("needs", ())) <= set(course[:place]), entry.id
+        assert entry.links.get("next_lesson", []) == course[place + 1 : place + 2]
 
 
 @pytest.mark.parametrize("folder", ["lessons", "words", "words/common", "words/input", "words/settings"])
