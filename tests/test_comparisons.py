@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from algorithms.perceptron.primal import Updated
+from algorithms.perceptron.steps import Updated
 from inputs.errors import InputError
 from pages.bench import Bench
 from render.compared import ComparisonBundle

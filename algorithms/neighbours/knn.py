@@ -8,6 +8,7 @@ import numpy as np
 from algorithms.arithmetic import NOISE, Index, IndexArray, Indices, Matrix, Number, Vector, largest
 from algorithms.neighbours.distances import minkowski
 from algorithms.neighbours.lp import Length, length
+from algorithms.scaling import scaling
 
 PAIRS_AT_ONCE = 200_000
 ADMITTED = 7  # Neighbours that get a step each, however large the table.
@@ -89,13 +90,6 @@ def knn(X: Matrix, y: Vector, query: Vector, k: int, p: Number, rescale: bool, t
     yield validate(Z, y, min(max(2 * k, 30), len(X) - 1), p)
 
 
-def scaling(X: Matrix, rescale: bool) -> tuple[Vector, Vector]:
-    """What to take from each feature, and then divide it by."""
-    least, ranges = X.min(axis=0), X.max(axis=0) - X.min(axis=0)
-    ones = 0 * least + 1
-    return (least, np.where(ranges > 0, ranges, ones)) if rescale else (0 * least, ones)
-
-
 def slack(distances: Number, queries: Matrix) -> Number:
     """How far rounding can move a distance. Subtracting large coordinates loses digits."""
     return NOISE * distances + 1e-15 * np.abs(queries).sum(axis=-1)
@@ -143,7 +137,9 @@ def affordable(X: Matrix, p: Number) -> int:
 
 def validate(X: Matrix, y: Vector, most: int, p: Number) -> Validated:
     """Classify each row by the others, for every k up to `most`."""
-    rows = np.random.default_rng(0).permutation(len(X))[: max(affordable(X, p), 50)]
+    rows, room = np.arange(len(X)), max(affordable(X, p), 50)
+    if room < len(X):
+        rows = np.random.default_rng(0).permutation(rows)[:room]
     labels, truth = y[nearest(X, X[rows], most, p, own=rows)], y[rows, None]
     with_itself = np.column_stack([truth, labels[:, :-1]])
     return Validated(len(rows), (winners(labels) != truth).sum(axis=0), (winners(with_itself) != truth).sum(axis=0))

@@ -1,26 +1,24 @@
 """The perceptron in its dual form (Li Hang, algorithm 2.2)."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import combinations_with_replacement, count, islice
 
 import numpy as np
 
 from algorithms.arithmetic import Index, Matrix, Number, Vector, denoised, is_exact, like, zeros
-from algorithms.perceptron.patience import Patience, Prospect
-from algorithms.perceptron.primal import Order
-from algorithms.perceptron.separability import Overlap
+from algorithms.perceptron import steps
+from algorithms.perceptron.orders import Order
+from algorithms.perceptron.patience import Patience
 
 WHOLE_GRAM = 30  # Rows up to which the Gram matrix is listed. Beyond, a row is worked out when it is needed.
 
 
 @dataclass(frozen=True)
-class State:
-    k: int  # Updates so far.
+class State(steps.State):
+    """The margins are yᵢ(Σⱼ αⱼyⱼGⱼᵢ + b). The updates never use w, which is Σⱼ αⱼyⱼxⱼ."""
+
     alpha: Vector
-    b: Number
-    margins: Vector  # yᵢ(Σⱼ αⱼyⱼGⱼᵢ + b)
-    w: Vector  # Σⱼ αⱼyⱼxⱼ. The updates never use it.
 
 
 @dataclass(frozen=True)
@@ -41,18 +39,13 @@ class Tabulated(State):
 
 
 @dataclass(frozen=True)
-class Mistaken(State):
-    i: Index
+class Mistaken(steps.Mistaken, State):
     products: Vector  # Gⱼᵢ, for each j with αⱼ > 0.
 
 
 @dataclass(frozen=True)
-class Updated(State):
-    i: Index
+class Updated(steps.Updated, State):
     previous_alpha: Number
-    previous_b: Number
-    previous_w: Vector
-    previous_margins: Vector = field(repr=False)
 
 
 @dataclass(frozen=True)
@@ -66,14 +59,13 @@ class Rebuilt(State):
 
 
 @dataclass(frozen=True)
-class Inseparable(State):
-    overlap: Overlap
-    repeats: int | None  # The earlier update that left the same w and b.
+class Inseparable(steps.Inseparable, State):
+    pass
 
 
 @dataclass(frozen=True)
-class Unfinished(State):
-    prospect: Prospect
+class Unfinished(steps.Unfinished, State):
+    pass
 
 
 Step = Started | Multiplied | Tabulated | Mistaken | Updated | Separated | Rebuilt | Inseparable | Unfinished
@@ -88,32 +80,29 @@ def dual_perceptron(
 ) -> Iterator[Step]:
     """Count corrections instead of keeping w. The first `worked` inner products are steps of their own."""
     alpha, b, margins, w = zeros(X, len(X)), like(X, 0), zeros(X, len(X)), zeros(X, X.shape[1])
-    yield Started(0, alpha, b, margins, w)
+    yield Started(0, w, b, margins, alpha)
     for i, j in islice(combinations_with_replacement(range(len(X)), 2), worked):
-        yield Multiplied(0, alpha, b, margins, w, i, j, gram(X[[i]], X[[j]])[0, 0])
+        yield Multiplied(0, w, b, margins, alpha, i, j, gram(X[[i]], X[[j]])[0, 0])
     G = gram(X, X) if len(X) <= WHOLE_GRAM else None
-    yield Tabulated(0, alpha, b, margins, w, G)
+    yield Tabulated(0, w, b, margins, alpha, G)
     patience, i, largest = Patience(X, y, most), -1, zeros(X, len(X))
     for k in count():
         wrong = np.flatnonzero(margins <= 0)
         if wrong.size == 0:
             break
-        if proof := patience.futile(k, w, b):
-            yield Inseparable(k, alpha, b, margins, w, *proof)
-            return
-        if ahead := patience.exhausted(k):
-            yield Unfinished(k, alpha, b, margins, w, ahead)
+        if end := patience.ending(k, w, b, margins):
+            yield (Inseparable if isinstance(end, steps.Inseparable) else Unfinished)(**vars(end), alpha=alpha)
             return
         i = order(k, wrong, i)
         row = X @ X[i] if G is None else G[i]
-        yield Mistaken(k, alpha, b, margins, w, i, row[alpha > 0])
-        previous, alpha, b = (alpha[i], b, w, margins), alpha.copy(), b + eta * y[i]
+        yield Mistaken(k, w, b, margins, alpha, i, row[alpha > 0])
+        previous, alpha, b = (w, b, margins, alpha[i]), alpha.copy(), b + eta * y[i]
         alpha[i] += eta
         # Only αᵢ and b changed, so each margin changes by one term.
         change = eta * y[i] * y * (row + 1)
         largest = largest if is_exact(X) else np.maximum(largest, np.abs(change))
         margins = denoised(margins + change, largest)
         w = denoised(w + eta * y[i] * X[i], np.abs(w))
-        yield Updated(k + 1, alpha, b, margins, w, i, *previous)
-    yield Separated(k, alpha, b, margins, w)
-    yield Rebuilt(k, alpha, b, margins, denoised((alpha * y) @ X, alpha @ np.abs(X)))
+        yield Updated(k + 1, w, b, margins, alpha, i, *previous)
+    yield Separated(k, w, b, margins, alpha)
+    yield Rebuilt(k, denoised((alpha * y) @ X, alpha @ np.abs(X)), b, margins, alpha)

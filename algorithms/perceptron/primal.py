@@ -1,65 +1,21 @@
 """The perceptron in its primal form (Li Hang, algorithm 2.1)."""
 
-import random
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator
+from dataclasses import dataclass
 from itertools import count
 
 import numpy as np
 
-from algorithms.arithmetic import Index, Matrix, Number, Vector, denoised, is_exact, zeros
-from algorithms.perceptron.patience import Patience, Prospect
-from algorithms.perceptron.separability import Novikoff, Overlap, novikoff
-
-# An order picks the point for update k from those misclassified, knowing the previous pick.
-Order = Callable[[int, Vector, int], int]
-
-
-@dataclass(frozen=True)
-class State:
-    k: int  # Updates so far.
-    w: Vector
-    b: Number
-    margins: Vector  # yᵢ(w·xᵢ + b)
-
-
-@dataclass(frozen=True)
-class Started(State):
-    pass
-
-
-@dataclass(frozen=True)
-class Mistaken(State):
-    i: Index
-
-
-@dataclass(frozen=True)
-class Updated(State):
-    i: Index
-    previous_w: Vector
-    previous_b: Number
-    previous_margins: Vector = field(repr=False)
-
-
-@dataclass(frozen=True)
-class Separated(State):
-    pass
+from algorithms.arithmetic import Matrix, Number, Vector, denoised, is_exact, zeros
+from algorithms.perceptron.orders import Order
+from algorithms.perceptron.patience import Patience
+from algorithms.perceptron.separability import Novikoff, novikoff
+from algorithms.perceptron.steps import Inseparable, Mistaken, Separated, Started, State, Unfinished, Updated
 
 
 @dataclass(frozen=True)
 class Bounded(State):
     novikoff: Novikoff
-
-
-@dataclass(frozen=True)
-class Inseparable(State):
-    overlap: Overlap
-    repeats: int | None  # The earlier update that left the same w and b.
-
-
-@dataclass(frozen=True)
-class Unfinished(State):
-    prospect: Prospect
 
 
 Step = Started | Mistaken | Updated | Separated | Bounded | Inseparable | Unfinished
@@ -83,11 +39,8 @@ def perceptron(
         wrong = np.flatnonzero(margins <= 0)  # On the line counts as wrong, or w = 0 would pass.
         if wrong.size == 0:
             break
-        if proof := patience.futile(k, w, b):
-            yield Inseparable(k, w, b, margins, *proof)
-            return
-        if ahead := patience.exhausted(k):
-            yield Unfinished(k, w, b, margins, ahead)
+        if end := patience.ending(k, w, b, margins):
+            yield end
             return
         i = order(k, wrong, i)
         yield Mistaken(k, w, b, margins, i)
@@ -98,21 +51,3 @@ def perceptron(
     yield Separated(k, w, b, margins)
     if not start.any() and (bound := novikoff(X, y)):  # The theorem is about a run from zero.
         yield Bounded(k, w, b, margins, bound)
-
-
-def first(k: int, wrong: Vector, previous: int) -> int:
-    return int(wrong[0])
-
-
-def cyclic(k: int, wrong: Vector, previous: int) -> int:
-    return int(wrong[np.searchsorted(wrong, previous, side="right") % len(wrong)])
-
-
-def at_random(seed: str) -> Order:
-    generator = random.Random(seed)
-    return lambda k, wrong, previous: int(wrong[generator.randrange(len(wrong))])
-
-
-def dictated(points: Sequence[int]) -> Order:
-    """The listed points in turn. Past the list, or where its point is not misclassified, the first mistake."""
-    return lambda k, wrong, previous: points[k] if k < len(points) and points[k] in wrong else int(wrong[0])

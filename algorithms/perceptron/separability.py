@@ -10,6 +10,7 @@ import numpy as np
 
 from algorithms.arithmetic import NOISE, Indices, Matrix, Number, Vector, is_exact, less, like
 from algorithms.linear_algebra.elimination import least_squares
+from algorithms.scaling import scaling
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,19 @@ class Novikoff:
     R2: Number
     gamma2: Number
     bound: Number
+
+
+@dataclass(frozen=True)
+class Prospect:
+    """What can be promised about separable data. A bound is None where floats cannot resolve it."""
+
+    separator: Vector | None  # (w, b)
+    bound: Number | None
+    rescaled_bound: Number | None  # With every feature mapped to 0–1.
+
+    @property
+    def blames_units(self) -> bool:
+        return bool(self.rescaled_bound and (self.bound is None or self.bound > 1000 * self.rescaled_bound))
 
 
 def overlap(X: Matrix, y: Vector) -> Overlap | None:
@@ -53,6 +67,20 @@ def novikoff(X: Matrix, y: Vector) -> Novikoff | None:
     direction = nearest / margin
     R2, gamma2 = (Z * Z).sum(axis=1).max(), 1 / (direction @ direction)
     return Novikoff(direction, R2, gamma2, R2 / gamma2)
+
+
+def prospect(X: Matrix, y: Vector) -> Prospect:
+    least, ranges = scaling(X, True)
+    given, rescaled = novikoff(X, y), novikoff((X - least) / ranges, y)
+    separator = rescaled.direction.copy() if rescaled else None
+    if separator is not None:
+        separator[:-1], separator[-1] = in_given_units(separator[:-1], separator[-1], least, ranges)
+    return Prospect(separator, given and given.bound, rescaled and rescaled.bound)
+
+
+def in_given_units(w: Vector, b: Number, least: Vector, ranges: Vector) -> tuple[Vector, Number]:
+    """The same hyperplane, from one that was found for (x − least) / ranges."""
+    return w / ranges, b - (w / ranges) @ least
 
 
 def signed(X: Matrix, y: Vector) -> Matrix:

@@ -7,7 +7,8 @@ import pytest
 from scipy.optimize import linprog
 from sklearn.linear_model import Perceptron
 
-from algorithms.perceptron.primal import Bounded, Mistaken, Updated
+from algorithms.perceptron.primal import Bounded
+from algorithms.perceptron.steps import Mistaken, Updated
 from inputs.errors import InputError
 from tests.support import floats, result, run, said, status, steps
 

@@ -14,7 +14,7 @@ from algorithms.basics.cross_validation import (
     settled_degree,
 )
 from algorithms.basics.polynomial import residuals
-from algorithms.neighbours.knn import scaling
+from algorithms.scaling import scaling
 from inputs import limits
 from inputs.errors import InputError
 from inputs.kinds.targets import ClassifiedPoints, Regression

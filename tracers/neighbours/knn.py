@@ -20,9 +20,9 @@ from algorithms.neighbours.knn import (
     Validated,
     Voted,
     knn,
-    scaling,
 )
 from algorithms.neighbours.lp import length
+from algorithms.scaling import scaling
 from inputs import drafts
 from inputs.kinds.targets import CLASSIFIED_POINTS, ClassifiedPoints
 from inputs.settings import Choice, Whole, setting, vector
@@ -59,15 +59,18 @@ class KnnReplay(Replay):
         steps = knn(X, data.y, self.query, self.k, self.p, self.rescaled, len(X) if data.hand_sized else 3)
         self.trace = record(steps, True, 1, Admitted, Voted | Mapped | Validated)
         self.order, self.vote = self.trace.last(Ranked).order, self.trace.last(Voted)
+        self.known = {step.i: step.length.distance for step in self.trace.all(Measured)}
         self.plane = Plane(data, self.query)
         self.backdrop = self.plane.backdrop()
         self.problem = Say("problem", n=len(X), query=self.query, k=self.k, p=self.p)
 
     def scaled(self, point: Vector) -> Vector:
-        return (point - self.least) / self.units
+        return (point - self.least) / self.units if self.rescaled else point
 
     def distance(self, i: int) -> Number:
-        return length(self.scaled(self.query), self.scaled(self.data.X[i]), self.p).distance
+        if i not in self.known:
+            self.known[i] = length(self.scaled(self.query), self.scaled(self.data.X[i]), self.p).distance
+        return self.known[i]
 
     def label(self, label: int) -> Cell:
         return Cell(self.data.classes[label], role=int(label))

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from algorithms.arithmetic import Number, Vector
-from algorithms.perceptron.primal import Bounded, State
+from algorithms.perceptron.primal import Bounded
+from algorithms.perceptron.steps import State
 from tracers.kit.frame import Backdrop, Panel, Plot
 from tracers.kit.geometry import Box, apart
 from tracers.kit.marks import Area, Dots, Mark, Stroke

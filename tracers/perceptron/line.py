@@ -1,35 +1,29 @@
 """What the primal and dual perceptron share: the order of mistakes, the moving line, and runs that do not end."""
 
 import math
+from abc import abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from typing import Any
 
 import numpy as np
 
 from algorithms.arithmetic import Matrix, Number, Vector, like
-from algorithms.neighbours.knn import scaling
-from algorithms.perceptron import dual, primal
-from algorithms.perceptron.patience import Prospect, in_given_units, prospect
-from algorithms.perceptron.separability import overlap
+from algorithms.perceptron import orders
+from algorithms.perceptron.separability import Prospect, in_given_units, overlap, prospect
+from algorithms.perceptron.steps import Inseparable, Mistaken, State, Unfinished, Updated
+from algorithms.scaling import scaling
 from inputs.errors import InputError, quoted
 from inputs.kinds.points import LabelledPoints
 from inputs.settings import Amount, Choice, Whole, names, setting, words
-from tracers.kit.frame import Frame, Panel, Plot, Row, nearby
+from tracers.kit.frame import Cell, Columns, Frame, Panel, Plot, Row, nearby
 from tracers.kit.geometry import NOTHING, apart, arrow
 from tracers.kit.lesson import Outcome, Replay
 from tracers.kit.marks import Area, Dots, Mark, Stroke
-from tracers.kit.phrases import Lit, Say, Tex, Value, linear, total
+from tracers.kit.phrases import Factor, Lit, Say, Spoiler, Tex, Value, linear, product, total
 from tracers.kit.plane import Plane
 from tracers.kit.questions import Option, Pick
 from tracers.kit.recording import Stopped
-
-State = primal.State | dual.State
-Mistaken = primal.Mistaken | dual.Mistaken
-Updated = primal.Updated | dual.Updated
-Inseparable = primal.Inseparable | dual.Inseparable
-Unfinished = primal.Unfinished | dual.Unfinished
 
 HALF_TABLE = 6  # Rows that leave room for another panel beneath them.
 NAMED_UPDATES = 14  # That fit along the scrubber.
@@ -52,13 +46,13 @@ class LineReplay(Replay):
         self.classes = {"positive": data.classes[0], "negative": data.classes[1]}
         self.dictated: list[int] = []
         self.rule = settings.order.lower()
-        orders = {"first": primal.first, "cyclic": primal.cyclic, "random": primal.at_random(settings.seed)}
-        if self.rule not in orders:
+        named = {"first": orders.first, "cyclic": orders.cyclic, "random": orders.at_random(settings.seed)}
+        if self.rule not in named:
             listed = names("order", settings.order.replace(" ", ","))
             if not set(listed) <= set(data.roles.row_names):
                 raise InputError("bad_order", text=quoted(settings.order))
             self.rule, self.dictated = "dictated", [data.roles.row_names.index(name) for name in listed]
-        self.order = orders.get(self.rule) or primal.dictated(self.dictated)
+        self.order = named.get(self.rule) or orders.dictated(self.dictated)
 
     def lay_out(self, updates: Sequence[Updated]) -> None:
         """The plot takes in the place where each line passes nearest the data, unless that is far away."""
@@ -89,6 +83,21 @@ class LineReplay(Replay):
 
     def shown_rows(self, around: int = 0) -> range:
         return nearby(len(self.data.X), around, 30 if self.data.hand_sized else HALF_TABLE)
+
+    def label(self, i: int) -> Cell:
+        return Cell(self.data.y[i], role=int(self.data.y[i] < 0))
+
+    def mistaken(self, step: Mistaken, terms: Value, panels: Columns) -> Frame:
+        """`terms` add up to w·x, in the way of this form."""
+        x, margin = self.plane.name(step.i), step.margins[step.i]
+        numbers = {"y": Factor(self.data.y[step.i]), "terms": terms, "b": Factor(step.b), "margin": Lit(margin)}
+        said = Say("on_the_line" if margin == 0 else "mistaken", x=x, i=x.subscript, **numbers)
+        return Frame(said, "test", panels, self.choice(step))
+
+    def updated(self, step: Updated, panels: Columns, **slots: Value) -> Frame:
+        x, scale = self.plane.name(step.i), product(self.eta, self.data.y[step.i])
+        said = Say("updated", x=x, i=x.subscript, k=step.k, scale=scale, oldB=step.previous_b, b=Lit(step.b), **slots)
+        return Frame(said, "update", panels, *self.effect(step))
 
     def choice(self, step: Mistaken) -> list[Say]:
         """Why this point, where there was a choice."""
@@ -127,11 +136,14 @@ class LineReplay(Replay):
             path = np.array([point, point - w * (w @ point + float(step.b)) / (w @ w)])
         return Stroke("shortfall", path, "bad", 1.8, True)
 
+    def guides(self, step: State) -> list[Mark]:
+        """How far a mistake is from the line, or where the line was before an update."""
+        if isinstance(step, Updated):
+            return [self.plane.line("other", step.previous_w, step.previous_b, "muted", True, Say("perceptron_before"))]
+        return [self.shortfall(step)] if isinstance(step, Mistaken) else []
+
     def other_line(self, w: Vector, b: Number, name: Say) -> Stroke:
         return self.plane.line("other", w, b, "good", True, name)
-
-    def before(self, step: Updated) -> Stroke:
-        return self.plane.line("other", step.previous_w, step.previous_b, "muted", True, Say("perceptron_before"))
 
     def sides(self, step: State) -> list[Area]:
         """With w = 0, the whole plane has the class of b."""
@@ -208,11 +220,22 @@ class LineReplay(Replay):
         choice = Say("perceptron_choice", x=self.plane.name(step.i), w=step.w, b=step.b)
         return Say("perceptron_phase_update", k=step.k), choice
 
-    def no_answer(self, end: Inseparable | Unfinished) -> Outcome:
+    @abstractmethod
+    def solved(self, end: State) -> Outcome:
+        """The outcome of a run that separated the points."""
+
+    def finish(self) -> Outcome:
+        end = self.trace.steps[-1]
         if isinstance(end, Unfinished):
             return Outcome("stopped", {})
+        if not isinstance(end, Inseparable):
+            return self.solved(end)
         point = end.overlap.point * self.ranges + self.least
         return Outcome("no-solution", {"separable": False, "shared_point": point, **self.classes})
+
+
+def margin_cell(margin: Number, hide: bool) -> Cell:
+    return Cell(Spoiler(margin) if hide else margin, "bad" if margin <= 0 else "")
 
 
 def advice(ahead: Prospect) -> list[Say]:
@@ -225,7 +248,7 @@ def rough(bound: Number | None) -> float:
     return float(math.ceil(bound or 0))
 
 
-def instructive(replay: Replay, update: Any) -> bool:
+def instructive(replay: Replay) -> bool:
     """Separable, and some point has to be corrected more than once."""
-    points = [step.i for step in replay.trace.all(update)]
+    points = [step.i for step in replay.trace.all(Updated)]
     return replay.finish().status == "done" and len(points) >= 4 and len(set(points)) < len(points)

@@ -5,19 +5,19 @@ from fractions import Fraction
 from typing import assert_never
 
 from algorithms.arithmetic import like
-from algorithms.perceptron import primal as algorithm
-from algorithms.perceptron.primal import Bounded, Inseparable, Mistaken, Separated, Started, Step, Unfinished, Updated
+from algorithms.perceptron.primal import Bounded, Step, perceptron
+from algorithms.perceptron.steps import Inseparable, Mistaken, Separated, Started, State, Unfinished, Updated
 from inputs import drafts
 from inputs.errors import InputError
 from inputs.kinds.points import LABELLED_POINTS, LabelledPoints
 from inputs.settings import setting, vector
-from tracers.kit.frame import Cell, Frame, Panel, Row, Table, excerpt
+from tracers.kit.frame import Frame, Panel, Row, Table, excerpt
 from tracers.kit.lesson import Fresh, Lesson, Outcome
-from tracers.kit.phrases import Factor, Lit, Say, Spoiler, Tex, dot, linear, product
+from tracers.kit.phrases import Lit, Say, Spoiler, Tex, dot, linear
 from tracers.kit.questions import LONGEST_ANSWER, Fill, Question
 from tracers.kit.recording import record
 from tracers.perceptron.charts import Mistakes, Scores, growth
-from tracers.perceptron.line import HALF_TABLE, LineReplay, Settings, instructive
+from tracers.perceptron.line import HALF_TABLE, LineReplay, Settings, instructive, margin_cell
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ class PerceptronReplay(LineReplay):
         if settings.start and len(settings.start) != features + 1:
             raise InputError("bad_perceptron_start", given=len(settings.start), needed=features + 1)
         start = like(X, settings.start or [0] * (features + 1))
-        steps = algorithm.perceptron(X, data.y, self.eta, self.order, settings.updates, start)
+        steps = perceptron(X, data.y, self.eta, self.order, settings.updates, start)
         self.trace = record(steps, data.hand_sized, n, Updated, Separated | Bounded | Inseparable | Unfinished)
         self.problem = Say("problem_from" if start.any() else "problem", n=n, eta=self.eta, w=start[:-1], b=start[-1])
         self.lay_out(self.trace.all(Updated))
@@ -56,30 +56,12 @@ class PerceptronReplay(LineReplay):
                 said = Say("started" if not (step.w.any() or step.b) else "started_from", **state)
                 return Frame(said, "start", self.panels(step), self.rescaling())
             case Mistaken(i=i):
-                said = Say(
-                    "on_the_line" if step.margins[i] == 0 else "mistaken",
-                    x=name(i),
-                    i=name(i).subscript,
-                    y=Factor(y[i]),
-                    products=dot(step.w, X[i]),
-                    b=Factor(step.b),
-                    margin=Lit(step.margins[i]),
-                )
-                return Frame(said, "test", self.panels(step, i), self.choice(step))
+                return self.mistaken(step, dot(step.w, X[i]), self.panels(step, i))
             case Updated(i=i):
-                said = Say(
-                    "updated",
-                    how=Say("added" if y[i] > 0 else "subtracted", x=name(i), k=step.k),
-                    x=name(i),
-                    i=name(i).subscript,
-                    point=X[i],
-                    scale=product(self.eta, y[i]),
-                    oldW=step.previous_w,
-                    oldB=step.previous_b,
-                    w=Lit(step.w),
-                    b=Lit(step.b),
+                how = Say("added" if y[i] > 0 else "subtracted", x=name(i), k=step.k)
+                return self.updated(
+                    step, self.panels(step, i), how=how, point=X[i], oldW=step.previous_w, w=Lit(step.w)
                 )
-                return Frame(said, "update", self.panels(step, i), *self.effect(step))
             case Separated():
                 said = Say("separated", least=step.margins.min(), line=linear(step.w, step.b), **state)
                 return Frame(said, "stop", self.panels(step), self.unscaling(step))
@@ -97,25 +79,18 @@ class PerceptronReplay(LineReplay):
                 assert_never(step)
 
     def panels(self, step: Step, focus: int | None = None) -> list[list[Panel]]:
-        extra = [self.before(step)] if isinstance(step, Updated) else []
-        extra += [self.shortfall(step)] if isinstance(step, Mistaken) else []
         hide = isinstance(step, Updated)
-        return [[self.picture(step, focus, *extra, hide=hide)], self.beside(step, focus, focus or 0, hide)]
+        return [[self.picture(step, focus, *self.guides(step), hide=hide)], self.beside(step, focus, focus or 0, hide)]
 
     def beside(self, step: Step, focus: int | None = None, around: int = 0, hide: bool = False) -> list[Panel]:
         table = self.margins(step, focus, self.shown_rows(around), hide)
         return [table, self.chart.plot(step, hide)] if self.chart else [table]
 
     def margins(self, step: Step, focus: int | None, shown: range, hide: bool = False) -> Table:
-        X, y, margins = self.data.X, self.data.y, step.margins
+        X, margins = self.data.X, step.margins
         rows = [
             Row(
-                [
-                    self.plane.name(i),
-                    X[i] if X.shape[1] <= 3 else "…",
-                    Cell(y[i], role=int(y[i] < 0)),
-                    Cell(Spoiler(margins[i]) if hide else margins[i], "bad" if margins[i] <= 0 else ""),
-                ],
+                [self.plane.name(i), X[i] if X.shape[1] <= 3 else "…", self.label(i), margin_cell(margins[i], hide)],
                 "focus" if i == focus else "",
             )
             for i in shown
@@ -137,7 +112,7 @@ class PerceptronReplay(LineReplay):
             slips = [
                 (Say("slip_no_label"), [w + self.eta * x, None]),
                 (Say("slip_no_label"), [step.w, b + self.eta]),
-                (Say("slip_no_eta"), [w + sign * x, None]),
+                (Say("perceptron_slip_no_eta"), [w + sign * x, None]),
             ]
             return Fill(ask, [(Tex("w"), step.w), (Tex("b"), step.b)], slips)
         return None
@@ -160,26 +135,19 @@ class PerceptronReplay(LineReplay):
             return self.update_phase(step)
         return Say("phase_start" if isinstance(step, Started) else "phase_end")
 
-    def finish(self) -> Outcome:
-        end = self.trace.steps[-1]
-        if isinstance(end, Inseparable | Unfinished):
-            return self.no_answer(end)
+    def solved(self, end: State) -> Outcome:
         answer = {"w": end.w, "b": end.b, "updates": end.k, **self.unscaled(end)}
         bound = {"novikoff": end.novikoff} if isinstance(end, Bounded) else {}
         return Outcome("done", {**answer, "separable": True, "margins": end.margins, **bound, **self.classes}, answer)
 
 
-def is_short(state: algorithm.State) -> bool:
+def is_short(state: State) -> bool:
     return all(len(f"{abs(float(value)):g}") <= 3 for value in (*state.w, state.b))
-
-
-def worthwhile(replay: PerceptronReplay) -> bool:
-    return instructive(replay, Updated)
 
 
 LESSON = Lesson(
     LABELLED_POINTS,
     PrimalSettings,
     PerceptronReplay,
-    Fresh(lambda random: (drafts.labelled_points(random, 4, -2, 4), {}), worthwhile, 15),
+    Fresh(lambda random: (drafts.labelled_points(random, 4, -2, 4), {}), instructive, 15),
 )

@@ -19,17 +19,18 @@ from algorithms.perceptron.dual import (
     dual_perceptron,
     gram,
 )
+from algorithms.perceptron.steps import State
 from inputs import drafts
 from inputs.kinds.points import LABELLED_POINTS, LabelledPoints
 from tracers.kit.frame import Block, Cell, Columns, Frame, Matrices, Panel, Plot, Row, Table, excerpt
 from tracers.kit.geometry import apart, arrow
 from tracers.kit.lesson import Fresh, Lesson, Outcome
 from tracers.kit.marks import Dots, Mark, Stroke
-from tracers.kit.phrases import Factor, Lit, Say, Spoiler, Tex, Value, dot, linear, product, total
+from tracers.kit.phrases import Lit, Say, Spoiler, Tex, Value, dot, linear, product, total
 from tracers.kit.plane import Plane
 from tracers.kit.questions import LONGEST_ANSWER, Fill, Question
 from tracers.kit.recording import record
-from tracers.perceptron.line import HALF_TABLE, LineReplay, Settings, instructive
+from tracers.perceptron.line import HALF_TABLE, LineReplay, Settings, instructive, margin_cell
 
 SHOWN = 5  # Rows and columns of the Gram matrix that fit on the screen.
 
@@ -71,40 +72,21 @@ class DualReplay(LineReplay):
                 key = "on_demand" if step.gram is None else "tabulated" if n <= 4 else "likewise"
                 return Frame(Say(key, n=n), "start", self.panels(step), [Say("from_zero")])
             case Mistaken(i=i):
-                said = Say(
-                    "on_the_line" if step.margins[i] == 0 else "mistaken",
-                    x=name(i),
-                    i=name(i).subscript,
-                    y=Factor(y[i]),
-                    terms=total(map(product, step.alpha[used], y[used], step.products), most=4),
-                    b=Factor(step.b),
-                    margin=Lit(step.margins[i]),
-                )
-                return Frame(said, "test", self.panels(step, i), self.choice(step))
+                terms = total(map(product, step.alpha[used], y[used], step.products), most=4)
+                return self.mistaken(step, terms, self.panels(step, i))
             case Updated(i=i):
-                said = Say(
-                    "updated",
-                    x=name(i),
-                    i=name(i).subscript,
-                    k=step.k,
-                    eta=self.eta,
-                    scale=product(self.eta, y[i]),
-                    oldAlpha=step.previous_alpha,
-                    oldB=step.previous_b,
-                    alpha=Lit(step.alpha[i]),
-                    b=Lit(step.b),
-                )
-                return Frame(said, "update", self.panels(step, i), *self.effect(step))
+                before, after = step.previous_alpha, Lit(step.alpha[i])
+                return self.updated(step, self.panels(step, i), eta=self.eta, oldAlpha=before, alpha=after)
             case Separated():
                 said = Say("separated", k=step.k, least=step.margins.min())
                 return Frame(said, "test", self.panels(step))
             case Rebuilt():
-                terms = (Tex(r"@a \times @x", a=product(step.alpha[j], y[j]), x=X[j]) for j in used)
+                parts = (Tex(r"@a \times @x", a=product(step.alpha[j], y[j]), x=X[j]) for j in used)
                 said = Say(
                     "rebuilt",
                     used=len(used),
                     n=n,
-                    terms=total(terms, most=4),
+                    terms=total(parts, most=4),
                     w=Lit(step.w),
                     b=step.b,
                     line=linear(step.w, step.b),
@@ -124,10 +106,8 @@ class DualReplay(LineReplay):
     def panels(self, step: Step, focus: int | None = None) -> Columns:
         if isinstance(step, Started | Multiplied):
             return [[self.arrows(step)], self.tables(step, None)]
-        extra: list[Mark] = [self.before(step)] if isinstance(step, Updated) else []
-        if isinstance(step, Mistaken):
-            extra = [self.shortfall(step)]
-        elif isinstance(step, Rebuilt):
+        extra = self.guides(step)
+        if isinstance(step, Rebuilt):
             extra = [self.plane.rings("used", np.flatnonzero(step.alpha > 0), "good", Tex(r"\alpha_i > 0"))]
         hide = isinstance(step, Updated)
         return [[self.picture(step, focus, *extra, hide=hide)], self.tables(step, focus, hide)]
@@ -181,11 +161,9 @@ class DualReplay(LineReplay):
                 [
                     self.plane.name(i),
                     X[i] if X.shape[1] <= 2 else "…",
-                    Cell(y[i], role=int(y[i] < 0)),
+                    self.label(i),
                     Cell(step.alpha[i], role=int(y[i] < 0), bar=float(step.alpha[i] / self.tallest)),
-                    None
-                    if isinstance(step, Started | Multiplied)
-                    else Cell(Spoiler(margins[i]) if hide else margins[i], "bad" if margins[i] <= 0 else ""),
+                    None if isinstance(step, Started | Multiplied) else margin_cell(margins[i], hide),
                 ],
                 "focus" if i == focus else "",
             )
@@ -211,7 +189,7 @@ class DualReplay(LineReplay):
                 slips = [
                     (Say("slip_alpha_sign"), [alpha - self.eta, None]),
                     (Say("slip_no_label"), [step.alpha[i], b + self.eta]),
-                    (Say("slip_no_eta"), [alpha + 1, None]),
+                    (Say("perceptron_slip_no_eta"), [alpha + 1, None]),
                 ]
                 return Fill(ask, [(Tex(r"\alpha_{@i}", i=name(i).subscript), step.alpha[i]), (Tex("b"), step.b)], slips)
             case Rebuilt() if self.data.hand_sized and X.shape[1] <= LONGEST_ANSWER:
@@ -247,10 +225,8 @@ class DualReplay(LineReplay):
             return self.update_phase(step)
         return Say("phase_gram" if isinstance(step, Started | Multiplied | Tabulated) else "phase_end")
 
-    def finish(self) -> Outcome:
-        end = self.trace.steps[-1]
-        if isinstance(end, Inseparable | Unfinished):
-            return self.no_answer(end)
+    def solved(self, end: State) -> Outcome:
+        assert isinstance(end, Rebuilt)
         answer = {"alpha": end.alpha, "w": end.w, "b": end.b, "updates": end.k, **self.unscaled(end)}
         result = {**answer, "separable": True, "gram": self.trace.last(Tabulated).gram, "margins": end.margins}
         return Outcome("done", result | self.classes, answer | {"alpha": self.alphas(end)})
@@ -260,5 +236,5 @@ LESSON = Lesson(
     LABELLED_POINTS,
     Settings,
     DualReplay,
-    Fresh(lambda random: (drafts.labelled_points(random, 4, -2, 3), {}), lambda run: instructive(run, Updated), 26),
+    Fresh(lambda random: (drafts.labelled_points(random, 4, -2, 3), {}), instructive, 26),
 )
