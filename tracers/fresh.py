@@ -20,13 +20,20 @@ def fresh_run(entry: Entry, language: str, seed: str) -> Run:
         raise InputError("no_worksheet", options=on_paper())
     limits.check("characters", len(seed), limits.CELL_CHARACTERS)
     random, words = Random(f"{entry.id} {folded(seed)}".encode(errors="replace")), glossary(None, language)
+    own = entry.words.get("glossary", {}) if language == "zh" else {}
+
+    def reworded(text: str) -> str:
+        """Word by word, so that a draft may hold sentences."""
+        return " ".join(own.get(word, word) for word in text.split(" "))
+
     budget = STEP_BUDGET.set(fresh.most_steps)
     try:
         while True:
             rows, settings = fresh.draft(random)
-            changes = tuple(sorted((name, localised(text, words)) for name, text in settings.items()))
+            changes = tuple(sorted((name, localised(reworded(text), words)) for name, text in settings.items()))
+            grid = translated(grid_of(map(reworded, row) for row in grid_of(rows)), words)
             with suppress(InputError, OverBudget):  # A draft may happen to have one class only.
-                run = solve(Problem(entry.id, language, translated(grid_of(rows), words), changes))
+                run = solve(Problem(entry.id, language, grid, changes))
                 if fresh.worthwhile(run.replay):
                     return run
     finally:

@@ -14,6 +14,8 @@ from algorithms.bayes import text
 from algorithms.bayes.text import Absent, Counted, Listed, Multiplied, Weighed
 from inputs.errors import InputError
 from tests.support import documents, floats, fractions, result, run, said, status, steps, windows
+from tracers.catalog import catalog
+from tracers.fresh import fresh_run
 
 MODELS = {"multinomial": MultinomialNB, "bernoulli": BernoulliNB}
 
@@ -127,3 +129,15 @@ def test_the_held_out_test_copes_without_smoothing(model):
     rows = "text,label\nwin,spam\nwin,spam\nlunch,ham\nwin lunch,ham"
     (tested,) = steps(run("text-bayes", rows, model=model, lambda_=0, holdout=2), text.Tested)
     assert tested.confusion.tolist() == [[1, 0, 0], [0, 0, 1]]
+
+
+def test_a_fresh_problem_is_the_same_in_chinese_words():
+    entry = catalog()["text-bayes"]
+    chinese_for, met = entry.words["glossary"], set()
+    for seed in map(str, range(20)):
+        english, chinese = (fresh_run(entry, language, seed) for language in ("en", "zh"))
+        assert [*map(list, chinese.data.words)] == [[chinese_for[word] for word in row] for row in english.data.words]
+        assert result(chinese)["words"] == [chinese_for[word] for word in result(english)["words"]]
+        assert result(chinese)["joint"] == {chinese_for[c]: p for c, p in result(english)["joint"].items()}
+        met.update(result(english)["vocabulary"])
+    assert met == set(chinese_for) - {"text", "label", "spam", "ham"}
