@@ -73,3 +73,11 @@ def test_few_rows_of_many_features():
     X = np.random.default_rng(0).integers(0, 9, (5, 10))
     found = result(run("kd-search", X, query=",".join("4" * 10)))
     assert found["squared_distances"][0] == ((X - 4) ** 2).sum(axis=1).min()
+
+
+def test_several_neighbours_are_collected_and_then_displaced():
+    played = run("kd-search", "x1,x2\n1,1\n2,9\n5,5\n6,4\n9,2\n", query="4.5, 4", k=2)
+    told = [said(played, at) for at, step in enumerate(played.replay.trace.steps) if isinstance(step, Measured)]
+    assert "fewer than 2" in told[0]
+    assert "now sets the radius" in told[1]
+    assert "takes the place of the farthest" in told[2]

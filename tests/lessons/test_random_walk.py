@@ -11,7 +11,7 @@ from algorithms.pagerank.iteration import Iterated
 from algorithms.pagerank.walk import Hopped, Placed, Stranded
 from inputs.errors import InputError
 from tests.graphs import links, random_graph
-from tests.support import documents, floats, fractions, result, run, said, status, steps
+from tests.support import documents, floats, fractions, result, run, said, status, steps, windows
 
 
 @pytest.mark.parametrize(
@@ -81,3 +81,9 @@ def test_traps_periods_and_the_long_run_on_random_graphs(seed):
     A = nx.to_numpy_array(graph, found["nodes"]).T
     lazy = (np.eye(len(A)) + A / np.maximum(A.sum(axis=0), 1)) / 2  # Has the same long run, and no period.
     assert floats(found["long_run"]) == pytest.approx(np.linalg.matrix_power(lazy, 2**20).mean(axis=1), abs=1e-7)
+
+
+def test_practice_hides_the_line_that_names_the_period():
+    _, loaded = windows(run("random-walk", "pagerank-periodic"))
+    (line,) = (line for _, line in loaded[-1]["lines"] if "Repeats every" in line)
+    assert '<span class="spoiler">Repeats every' in line

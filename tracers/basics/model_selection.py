@@ -157,7 +157,8 @@ class SelectionReplay(Replay):
                 )
             case Fitted():
                 key = "fitted_ridge" if step.penalty else "fitted" if step.degree else "fitted_mean"
-                said = Say(key, model=self.label(step), count=step.degree + 1, f=Lit(curves.written(step.w)))
+                sizes = {"count": step.degree + 1, "sum": step.f.y.sum(), "n": len(step.f.y)}
+                said = Say(key, model=self.label(step), f=Lit(curves.written(step.w)), **sizes)
                 through = not self.scores[step.number].train_mse
                 return Frame(said, "fit", panels, spoilers=[Say("through_all")] * through)
             case _:

@@ -39,6 +39,10 @@ def value_of(step: Pair) -> Number | None:
     return step.distance if isinstance(step, Weighed) else step.similarity
 
 
+def inverse_symbol(step: Inverted) -> Tex:
+    return Tex("S^{-1}" if step.rank == len(step.inverse) else "S^{-}")
+
+
 class DistancePanels:
     def __init__(self, data: Points, i: int, metric: str, trace: Trace) -> None:
         self.data, self.i, self.metric, self.trace = data, i, metric, trace
@@ -148,7 +152,7 @@ class DistancePanels:
                 entries[place] = "·" if tuple(sorted(place)) > last else entries[place]
             blocks = [Block(Tex("S"), entries, frozenset({last, last[::-1]}))]
         else:
-            inverse = Block(Tex("S^{-1}" if inverted.rank == size else "S^{-}"), inverted.inverse[:4, :4])
+            inverse = Block(inverse_symbol(inverted), inverted.inverse[:4, :4])
             blocks = [*[Block(Tex("S"), inverted.covariance)] * (size <= 2), inverse]
         title = Say("inverse_matrix" if size > 2 and not filling else "covariance_matrix")
         return Matrices(title, blocks, excerpt(min(size, 4), size))

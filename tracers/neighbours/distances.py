@@ -37,7 +37,7 @@ from tracers.kit.phrases import Factor, Lit, Say, Tex, Value, product, total
 from tracers.kit.questions import LONGEST_ANSWER, Fill, Option, Pick, Question
 from tracers.kit.recording import record
 from tracers.neighbours import lp
-from tracers.neighbours.distance_panels import DistancePanels, Pair, value_of
+from tracers.neighbours.distance_panels import DistancePanels, Pair, inverse_symbol, value_of
 
 TOLD = 3  # Pairs of a large table that are worked out in full.
 
@@ -106,6 +106,7 @@ class DistancesReplay(Replay):
             case Weighed(j=j):
                 terms = total(map(product, step.difference, step.weighted), 4)
                 vectors = {"v": step.difference, "w": step.weighted, "terms": terms}
+                vectors["inverse"] = inverse_symbol(self.panels.inverted)
                 said = Say("weighed", x=x, z=name(j), square=step.square, d=Lit(step.distance), **vectors)
                 return Frame(said, "pair", panels)
             case Angled():
@@ -199,7 +200,7 @@ class DistancesReplay(Replay):
             case Covaried():
                 return Row([Tex("s_{@a@b}", a=step.a + 1, b=step.b + 1), None, step.covariance])
             case Inverted() if len(step.inverse) <= 2:
-                return Row([Tex("S^{-1}" if step.rank == len(step.inverse) else "S^{-}"), None, step.inverse])
+                return Row([inverse_symbol(step), None, step.inverse])
             case Nearest() if step.rows:
                 return Row([Say("nearest_line", z=self.panels.plane.names(step.rows))], "good")
         return None

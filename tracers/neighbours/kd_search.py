@@ -8,7 +8,7 @@ from typing import assert_never
 
 import numpy as np
 
-from algorithms.arithmetic import Number, sqrt
+from algorithms.arithmetic import Number, less, sqrt
 from algorithms.neighbours.kd_building import build
 from algorithms.neighbours.kd_tree import Backtracked, Decided, Descended, Found, Measured, Started, Step, search
 from inputs import drafts
@@ -67,7 +67,7 @@ class KdSearchReplay(Replay):
                 return Frame(said, "descend", panels)
             case Backtracked():
                 return Frame(Say("backtracked", node=name(step.path[-1])), "back", panels)
-            case Measured(i=i, previous_radius2=before):
+            case Measured(i=i):
                 leaf = self.panels.nodes(step.path)[-1].size == 1
                 said = Say("measured_leaf" if leaf else "measured", node=name(i), point=X[i])
                 sums = Say(
@@ -77,18 +77,7 @@ class KdSearchReplay(Replay):
                     square=Lit(step.dist2),
                     d=math.sqrt(step.dist2),
                 )
-                if before is None:
-                    verdict = Say("first_best" if self.k == 1 else "room_left", k=self.k)
-                else:
-                    key = (
-                        "closer"
-                        if step.accepted
-                        else "equally_far"
-                        if math.isclose(step.dist2, before, rel_tol=1e-12)
-                        else "farther"
-                    )
-                    verdict = Say(key, square=step.dist2, before=before, r=math.sqrt(step.radius2 or 0))
-                return Frame(said, "measure", panels, [sums, verdict])
+                return Frame(said, "measure", panels, [sums, self.verdict(step)])
             case Decided(axis=axis, radius2=radius2):
                 i = step.path[-1]
                 sizes = {
@@ -118,6 +107,16 @@ class KdSearchReplay(Replay):
                 return Frame(said, "done", panels, [Say("tied", points=self.plane.names(step.tied))] * bool(step.tied))
             case _:
                 assert_never(step)
+
+    def verdict(self, step: Measured) -> Say:
+        before = step.previous_radius2
+        if before is None:
+            key = "first_best" if self.k == 1 else "room_left" if step.radius2 is None else "now_full"
+        elif step.accepted:
+            key = "closer" if self.k == 1 else "displaces"
+        else:
+            key = "farther" if less(before, step.dist2) else "equally_far"
+        return Say(key, k=self.k, square=step.dist2, before=before, r=math.sqrt(step.radius2 or 0))
 
     def question(self, step: Step) -> Question | None:
         X, plane = self.data.X, self.plane

@@ -303,8 +303,8 @@ class WalkReplay(Replay):
                 return Row([step.t if isinstance(step, Iterated) else 0, *self.web.cells(step.R)])
             case Converged() if step.limit is not None:
                 return Row(["∞", *step.limit[listed]], "good")
-            case Cycled():
-                return Row([Say("web_cycled_line", period=step.period)], "bad")
+            case Cycled():  # Practice asks next what is wrong with the graph.
+                return Row([Spoiler(Say("web_cycled_line", period=step.period))])
         return None
 
     def phase(self, step: Step) -> Say:
