@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from algorithms.arithmetic import Index, IndexArray, Indices, Matrix, Number, Vector, less, sqrt, ties
-from algorithms.clustering.dissimilarity import Dissimilarity
+from algorithms.clustering.dissimilarity import BLOCK, Dissimilarity, noise
 
 LINKAGES = ("single", "complete", "average", "centroid", "ward")
 ON_SQUARES = ("centroid", "ward")  # Their tables hold squared distances.
@@ -73,19 +73,21 @@ def linked(linkage: str, to_p: Vector, to_q: Vector, between: Number, n_p: int, 
             return ((n_p + n_r) * to_p + (n_q + n_r) * to_q - n_r * between) / (n + n_r)
 
 
-def closest(D: Matrix, low: Vector, numbers: Vector) -> tuple[int, int]:
+def closest(D: Matrix, low: Vector, numbers: Vector, gone: Vector) -> tuple[int, int]:
     """The rows of the closest pair; of several, the pair with the lowest cluster numbers.
 
     `low` bounds each row's minimum from below. Only a row whose bound is the least of all is searched, and its
     bound tightened, which spares searching the whole matrix at every merge.
     """
     while True:
-        least = low.min()
-        rows = np.flatnonzero(ties(low, least))
+        least = low[low.argmin()]
+        least += noise(D, least)
+        (rows,) = (low <= least).nonzero()
         p = rows[numbers[rows].argmin()]
-        low[p] = D[p].min()
-        if not less(least, low[p]):
-            partners = np.flatnonzero(ties(D[p], low[p]))
+        row = np.maximum(D[p], gone)
+        low[p] = row[row.argmin()]
+        if low[p] <= least:
+            (partners,) = (row <= least).nonzero()
             return p, partners[numbers[partners].argmin()]
 
 
@@ -95,22 +97,20 @@ def agglomerate(
     """Merge until one cluster is left. Rounds that are `watched` also report on up to `shown` clusters."""
     if linkage in ON_SQUARES:
         table = Dissimilarity(given.values.copy() if given.squared else given.values**2)
+    elif linkage == "average":
+        table = Dissimilarity(given.summable.copy())
     else:
-        table = (
-            Dissimilarity(given.summable.copy())
-            if linkage == "average"
-            else Dissimilarity(given.values.copy(), given.squared)
-        )
+        table = Dissimilarity(given.values.copy(), given.squared)
     D, n = table.values, len(table.values)
-    # A new cluster takes over its first part's row. The diagonal, and rows that are done with, are infinite.
+    # A new cluster takes over its first part's row and column. Writing a column is slow, so the second part's is
+    # left as it is, and hidden by the infinity that `gone` has there.
     np.fill_diagonal(D, np.inf)
-    numbers, sizes, low, gone = np.arange(n), np.ones(n, dtype=D.dtype), D.min(axis=1), np.zeros(n, dtype=bool)
+    numbers, sizes, low, gone = np.arange(n), np.ones(n, dtype=D.dtype), D.min(axis=1), np.full(n, -np.inf)
     for round in range(1, n):
-        p, q = closest(D, low, numbers)
+        p, q = closest(D, low, numbers, gone)
         pair, new, between = (int(numbers[p]), int(numbers[q])), n + round - 1, D[p, q]
-        row = linked(linkage, D[p], D[q], between, sizes[p], sizes[q], sizes)
-        gone[q] = True
-        row[gone] = row[p] = np.inf
+        row = np.maximum(linked(linkage, D[p], D[q], between, sizes[p], sizes[q], sizes), gone)
+        row[p] = row[q] = gone[q] = np.inf
         height = sqrt(between) if linkage in ON_SQUARES else table.length(between)
         merged = Merged(round, pair, new, int(sizes[p] + sizes[q]), height)
         if round in watched:
@@ -120,16 +120,14 @@ def agglomerate(
             yield found
             yield merged
             if len(others):
-                rows = (table.lengths(values[others]) for values in (D[p], D[q], row))
-                to_p, to_q, to_new = rows
+                to_p, to_q, to_new = (table.lengths(values[others]) for values in (D[p], D[q], row))
                 yield Updated(round, new, tuple(numbers[others].tolist()), to_p, to_q, to_new, found)
         else:
             yield merged
         D[p] = D[:, p] = row
-        D[:, q] = np.inf
         numbers[p], sizes[p] = new, sizes[p] + sizes[q]
         low = np.minimum(low, row)
-        low[p], low[q] = row.min(), np.inf
+        low[p], low[q] = row[row.argmin()], np.inf
 
 
 def excerpt(table: Dissimilarity, round: int, numbers: Vector, pair: tuple[int, int], rows: Vector) -> Found:
@@ -142,16 +140,22 @@ def excerpt(table: Dissimilarity, round: int, numbers: Vector, pair: tuple[int, 
     return Found(round, clusters, table.lengths(part), pair, table.length(between), tied)
 
 
+def within(given: Dissimilarity, members: Vector, start: int) -> tuple[Vector, Vector, Vector]:
+    """The nearest, mean and farthest distances to the other members, for a block of them."""
+    rows = members[start : start + BLOCK]
+    D = given.values[rows].take(members, axis=1)
+    totals, farthest = (given.summable[rows][:, members] if given.squared else D).sum(axis=1), D.max(axis=1)
+    np.fill_diagonal(D[:, start:], np.inf)
+    return D.min(axis=1), totals / (len(members) - 1), farthest
+
+
 def against_definitions(
     given: Dissimilarity, cluster: int, members: Vector, T: Number | None, V: Number | None
 ) -> Tested:
     """The cluster has at least two members. T defaults to their mean distance, where the definitions disagree."""
-    D = given.values[np.ix_(members, members)]
-    mean = (given.summable[np.ix_(members, members)] if given.squared else D).sum(axis=1) / (len(D) - 1)
-    farthest = D.max(axis=1)
-    np.fill_diagonal(D, np.inf)
-    nearest = D.min(axis=1)
-    measures = (given.length(farthest.max()), given.length(nearest.max()), mean.max(), mean.sum() / len(D))
+    blocks = (within(given, members, start) for start in range(0, len(members), BLOCK))
+    nearest, mean, farthest = map(np.concatenate, zip(*blocks, strict=True))
+    measures = (given.length(farthest.max()), given.length(nearest.max()), mean.max(), mean.sum() / len(mean))
     T = measures[3] if T is None else T
     V = 2 * T if V is None else V
     holds = [not less(float(T), float(measure)) for measure in measures]

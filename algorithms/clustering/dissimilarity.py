@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from algorithms.arithmetic import Matrix, Number, Root, Vector, is_exact, less, sqrt, ties
+from algorithms.arithmetic import NOISE, Matrix, Number, Root, Vector, is_exact, less, sqrt, ties
 from algorithms.neighbours.distances import pairwise
 
 BLOCK = 64  # Rows of distances that are looked at together.
@@ -42,6 +42,11 @@ def between_rows(X: Matrix, metric: str, p: Number = 2) -> Dissimilarity:
     return squares if any(isinstance(root, Root) for root in roots.flat) else Dissimilarity(roots)
 
 
+def noise(values: Matrix, scale: Number) -> Number:
+    """How far apart rounding may put two equal values of that size. One comparison with it finds every tie."""
+    return 0 if is_exact(values) else NOISE * scale
+
+
 def farthest_pairs(reach: Vector, rows: Callable[[Vector], Matrix]) -> tuple[Number, list[Pair]]:
     """The largest distance among two or more samples, and the pairs that have it, lowest first.
 
@@ -49,6 +54,8 @@ def farthest_pairs(reach: Vector, rows: Callable[[Vector], Matrix]) -> tuple[Num
     that most rows are never needed, and is tightened in place. Of coinciding samples only one pair is listed.
     """
     candidates = np.arange(len(reach))
+    if len(reach) == 2:
+        return rows(candidates)[0, 1], [(0, 1)]
     if len(reach) > BLOCK:
         order, best = np.argsort(-reach, kind="stable"), 0.0
         for start in range(0, len(order), BLOCK):
@@ -62,6 +69,6 @@ def farthest_pairs(reach: Vector, rows: Callable[[Vector], Matrix]) -> tuple[Num
     largest = D.max()
     if largest == 0:
         return largest, [(0, 1)]
-    first, second = np.nonzero(ties(D, largest))
+    first, second = (largest - noise(D, largest) <= D).nonzero()
     ends = zip(candidates[first[:1000]].tolist(), second[:1000].tolist(), strict=True)
     return largest, sorted({(min(pair), max(pair)) for pair in ends})

@@ -11,6 +11,7 @@ from tracers.kit.marks import Dots, Mark, Stroke
 from tracers.kit.phrases import Say, Symbol, Value
 
 REDRAWN_JOINS = 150  # Of a large tree, whose whole is drawn once, faintly.
+FINEST = 200  # A cluster narrower than the tree over this would be a pixel or two, and is drawn as one line.
 NAMED_JOINS, LABEL_CHARACTERS = 11, 48
 
 
@@ -31,9 +32,11 @@ class Dendrogram:
             larger, smaller = sorted(parts, key=lambda part: (-tree.size[part], tree.first[part]))
             self.tone[larger], self.tone[smaller] = self.tone[whole], count
         self.top = max(float(join.height) for join in tree.joins) or 1
-        self.redrawn = sorted(tree.joins, key=lambda join: -tree.size[join.whole])[:REDRAWN_JOINS]
+        self.finest = self.n // FINEST
+        visible = [join for join in tree.joins if tree.size[join.whole] > self.finest]
+        self.redrawn = sorted(visible, key=lambda join: -tree.size[join.whole])[:REDRAWN_JOINS]
         self.names = [names[sample] for sample in tree.order] if names else []
-        ground = [] if names else [Stroke("whole", self.brackets(tree.joins), "muted", 0.5)]
+        ground = [] if names else [Stroke("whole", self.brackets(visible), "muted", 0.5)]
         depth = 0.08 if not names else 0.19 if self.fit(names) else 0.26
         margin = 0.5 + self.n / 50
         self.box = Box(-margin, self.n - 1 + margin, -self.top * depth, 1.22 * self.top)
@@ -59,9 +62,11 @@ class Dendrogram:
         return self.x[cluster], float(self.tree.height[cluster])
 
     def brackets(self, joins: Iterable[Join]) -> Matrix:
+        def end(part: int) -> tuple[float, float]:
+            return self.foot(part) if self.tree.size[part] > self.finest else (self.x[part], 0)
+
         return apart(
-            [self.foot(a), (self.x[a], float(height)), (self.x[b], float(height)), self.foot(b)]
-            for _, (a, b), height in joins
+            [end(a), (self.x[a], float(height)), (self.x[b], float(height)), end(b)] for _, (a, b), height in joins
         )
 
     def numbers(self, clusters: Iterable[int]) -> Dots:

@@ -9,7 +9,7 @@ import numpy as np
 
 from algorithms.arithmetic import Vector
 from algorithms.clustering import divisive
-from algorithms.clustering.divisive import Chosen, Poles, Seceded, Sided, Split, Weighed, divide
+from algorithms.clustering.divisive import Chosen, Crossed, Poles, Seceded, Sided, Split, Weighed, divide
 from algorithms.clustering.hierarchy import Cut, Hierarchy, Join, Measured
 from inputs import drafts
 from inputs.kinds.distances import POINTS_OR_DISTANCES, Distances
@@ -46,7 +46,8 @@ class DivisiveReplay(HierarchicalReplay):
         super().__init__(data, settings)
         watched = range(self.n) if data.hand_sized else milestones(self.n - 1, 4)
         given, measured = self.measure()
-        run = list(in_time(divide(given, settings.method == "diana", watched, self.shown)))
+        moves = self.n if data.hand_sized else NARRATED_MOVES
+        run = list(in_time(divide(given, settings.method == "diana", watched, self.shown, moves)))
         self.splits = [step for step in run if isinstance(step, Split)]
         joins = [Join(step.cluster, (step.parts[0], step.parts[1]), step.diameter) for step in reversed(self.splits)]
         alone = {
@@ -56,14 +57,9 @@ class DivisiveReplay(HierarchicalReplay):
             if len(half) == 1
         }
         cut = self.grow(Hierarchy(joins, alone), Say("diameter"))
-        wanted = (step.round in watched and self.narrated(step) for step in run)
+        wanted = (step.round in watched and not isinstance(step, Crossed) for step in run)
         self.trace = thinned([measured, *run, cut], [True, *wanted, True])
         self.problem = Say("problem", n=self.n, method=Say(settings.method), **self.task())
-
-    def narrated(self, step: divisive.Step) -> bool:
-        if self.data.hand_sized or not isinstance(step, Weighed):
-            return True
-        return len(step.splinter) <= NARRATED_MOVES or not step.moves
 
     def frame(self, step: Step) -> Frame:
         match step:
@@ -79,6 +75,8 @@ class DivisiveReplay(HierarchicalReplay):
             case Poles():
                 (a, b), *rivals = step.pairs
                 said = Say("poles", G=group(step.cluster), a=self.name(a), b=self.name(b), d=Lit(step.diameter))
+                if self.tree.size[step.cluster] == 2:
+                    said = Say("poles_alone", **said.slots)
                 pairs = [self.listing(pair) for pair in rivals[:3]] + ["…"] * (len(rivals) > 3)
                 asides = [Say("tied_pairs", pairs=pairs)] * bool(rivals) + [Say("coincide")] * (not step.diameter)
                 return Frame(said, "seed", self.during(step.round, self.pole_table(step), (a, b)), asides)
@@ -188,7 +186,7 @@ class DivisiveReplay(HierarchicalReplay):
         ]
         tie = [Say("tied_sides", samples=[*map(self.name, step.tied[:6])], a=a)] * bool(len(step.tied))
         columns = self.during(step.round, table, step.poles, self.splits[step.round - 1].halves)
-        return Frame(Say("sided" if others else "sided_alone", a=a, b=b), "side", columns, [*tie, *sums])
+        return Frame(Say("sided", a=a, b=b), "side", columns, [*tie, *sums])
 
     def mean(self, sample: int, others: Vector) -> Tex:
         """A sample's mean distance to others, written out where they are few."""

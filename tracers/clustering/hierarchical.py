@@ -24,7 +24,7 @@ from tracers.clustering.hulls import coloured, outlines, sampling, with_headroom
 from tracers.kit.frame import Cell, Columns, Frame, Plot, Row, Table, excerpt
 from tracers.kit.lesson import Replay
 from tracers.kit.marks import Mark
-from tracers.kit.phrases import Factor, Lit, Say, Symbol, Tex, Value, joined, squared_distance, total
+from tracers.kit.phrases import Factor, Lit, Say, Symbol, Tex, Value, dot, joined, squared_distance, total
 from tracers.kit.questions import Fill, Option, Pick
 from tracers.kit.recording import Trace
 
@@ -49,6 +49,25 @@ def thinned(steps: Iterable[Any], wanted: Iterable[bool]) -> Trace:
     kept = [(number, step) for number, (step, keep) in enumerate(zip(steps, wanted, strict=True)) if keep]
     numbers = [-1, *(number for number, _ in kept)]
     return Trace([step for _, step in kept], (np.diff(numbers) - 1).tolist())
+
+
+def written_distance(a: Vector, b: Vector, settings: Settings) -> Value:
+    gaps = [Tex("|@p - @q|", p=p, q=Factor(q)) for p, q in zip(a, b, strict=True)]
+    match settings.metric:
+        case "euclidean":
+            return Tex(r"\sqrt{@terms}", terms=squared_distance(a, b))
+        case "manhattan":
+            return total(gaps, 8)
+        case "chebyshev":
+            return Tex(r"\max(@terms)", terms=joined(", ", gaps, 8))
+        case "minkowski":
+            powers = total((Tex("{@gap}^{@p}", gap=gap, p=settings.p) for gap in gaps), 6)
+            return Tex(r"\left(@powers\right)^{@root}", powers=powers, root=1 / settings.p)
+        case "mahalanobis":
+            return Tex(r"\sqrt{@gap \, S^{-1} \, @gap^{\mathsf T}}", gap=a - b)
+    if settings.metric == "correlation":
+        a, b = a - a.mean(), b - b.mean()
+    return Tex(r"1 - \left(@terms\right) \div \sqrt{@aa \times @bb}", terms=dot(a, b), aa=a @ a, bb=b @ b)
 
 
 class HierarchicalReplay(Replay):
@@ -173,16 +192,12 @@ class HierarchicalReplay(Replay):
     def measuring(self, step: Measured) -> Frame:
         asides, data = [], self.data
         if isinstance(data, Points):
-            a, b, metric = data.X[0], data.X[1], self.settings.metric
-            gaps = [Tex("|@p - @q|", p=p, q=Factor(q)) for p, q in zip(a, b, strict=True)]
-            terms = {
-                "euclidean": Tex(r"\sqrt{@terms}", terms=squared_distance(a, b)),
-                "manhattan": total(gaps, 8),
-                "chebyshev": Tex(r"\max(@terms)", terms=joined(", ", gaps, 8)),
-            }.get(metric, Tex("d(@a, @b)", a=a, b=b))
+            terms = written_distance(data.X[0], data.X[1], self.settings)
             pair = {"first": self.name(0), "second": self.name(1)}
             asides.append(Say("hierarchy_measured", terms=terms, value=Lit(step.D[0, 1]), **pair, **self.task()))
-        table = self.original(lit=[(0, 1)] * len(asides))
+            if self.settings.metric in ("mahalanobis", "correlation"):
+                asides.append(Say(f"hierarchy_{self.settings.metric}_note"))
+        table = self.original(lit=[(0, 1)] * bool(asides))
         return Frame(
             Say("started", n=self.n),
             "start",
