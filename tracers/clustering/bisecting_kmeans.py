@@ -1,7 +1,7 @@
 """The bisecting k-means lesson."""
 
 from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import assert_never
 
@@ -14,13 +14,11 @@ from algorithms.clustering.kmeans import Converged, kmeans
 from inputs import drafts, limits
 from inputs.kinds.points import POINTS, Points
 from inputs.settings import Whole, setting
+from tracers.clustering.bisecting_panels import Panels, run_table
 from tracers.clustering.dendrogram import group
-from tracers.clustering.hulls import coloured, outlines, sampling, with_headroom
-from tracers.clustering.kmeans import centre
-from tracers.kit.folding import unfolded
-from tracers.kit.frame import Cell, Columns, Edge, Frame, Graph, Plot, Row, Table, Vertex, excerpt
+from tracers.clustering.kmeans_panels import centre
+from tracers.kit.frame import Columns, Frame, Row
 from tracers.kit.lesson import Fresh, Lesson, Outcome, Replay
-from tracers.kit.marks import Dots
 from tracers.kit.phrases import Lit, Say, Value, joined, squared_distance, total
 from tracers.kit.questions import Fill, Option, Pick, Question
 from tracers.kit.recording import in_time, record
@@ -52,15 +50,11 @@ class BisectingReplay(Replay):
     def __init__(self, data: Points, settings: Settings) -> None:
         self.data, self.k = data, settings.k or min(3, len(data.X))
         data.check_count(self.k, "k")
-        self.plane = with_headroom(data)
-        self.backdrop = self.plane.backdrop()
         self.kept: list[Kept] = []
         self.trace = record(self.steps(), data.hand_sized, len(data.X) // 10 + 1, Kept, Finished | Compared)
         self.end, self.root = self.trace.last(Finished), self.trace.steps[0].clusters[0]
-        splits = [(step.trials[0].clusters[step.best[0]], step) for step in self.kept]
-        self.children = {whole: (step.clusters[step.best[0]], step.clusters[-1]) for whole, step in splits}
-        self.parent = {half: whole for whole, halves in self.children.items() for half in halves}
-        self.ids = {cluster: number for number, cluster in enumerate([self.root, *self.parent])}
+        self.panels = Panels(data, self.k, self.root, self.kept)
+        self.plane = self.panels.plane
         self.problem = Say("problem", n=len(data.X), k=self.k)
 
     def steps(self) -> Iterator[Step]:
@@ -82,76 +76,82 @@ class BisectingReplay(Replay):
             assert isinstance(end, Converged)
             yield Compared(name, end.labels, end.centres, end.cluster_sse, end.sse)
 
-    def listing(self, members: Vector, most: int = 8) -> Say:
-        if len(members) > most or not self.data.hand_sized:
-            return Say("size", count=len(members))
-        return Say("set", members=[*map(self.plane.name, members)])
-
     def frame(self, step: Step) -> Frame:
-        X = self.data.X
         match step:
             case Started():
-                said = Say("started", n=len(X), centre=step.centre, terms=self.errors(self.root), sse=Lit(step.sse))
-                return Frame(said, "start", self.overview(step.clusters))
+                X, terms = self.data.X, self.errors(self.root)
+                said = Say("started", n=len(X), sum=X.sum(axis=0), centre=step.centre, terms=terms, sse=Lit(step.sse))
+                return Frame(said, "start", self.panels.overview(step.clusters))
             case Opened():
-                (i, j), *rivals = step.pairs
-                slots = {"G": group(step.cluster), "a": self.plane.name(i), "b": self.plane.name(j)}
-                said = Say("opened", terms=squared_distance(X[i], X[j]), square=Lit(step.squared_distance), **slots)
-                pairs = [[*map(self.plane.name, pair)] for pair in rivals[:3]]
-                tie = [Say("tied_pairs", pairs=[Say("set", members=pair) for pair in pairs])] * bool(rivals)
-                whole = step.clusters[step.cluster]
-                picture = self.picture(step.clusters, [whole.members], X[[i, j]])
-                return Frame(
-                    said,
-                    "try",
-                    [[picture], [self.table(step.clusters, step.cluster), self.tree(step.clusters, whole)]],
-                    tie,
-                )
+                return self.opening(step)
             case Passed():
                 return self.passing(step)
-            case Tried(halves=(a, b)):
-                whole = step.clusters[step.cluster]
-                others = [cluster.sse for cluster in step.clusters if cluster is not whole]
-                said = Say(
-                    "remembered" if step.remembered else "tried",
-                    G=group(step.cluster),
-                    before=whole.sse,
-                    a=a.sse,
-                    b=b.sse,
-                    first=self.errors(a),
-                    second=self.errors(b),
-                    terms=total([*others, a.sse, b.sse], 8),
-                    total=Lit(step.total),
-                )
-                picture = self.picture(step.clusters, [a.members, b.members], np.array([a.centre, b.centre]))
-                trials = self.trials(step.round, step.cluster, step.cluster)
-                return Frame(said, "score", [[picture], [trials, self.tree(step.clusters, whole)]])
+            case Tried():
+                return self.scoring(step)
             case Kept():
-                place, *tied = step.best
-                before = step.trials[0].clusters
-                said = Say(
-                    "kept" if len(step.trials) > 1 else "kept_only",
-                    G=group(place),
-                    new=group(len(before)),
-                    totals=joined(", ", (trial.total for trial in step.trials), 8),
-                    sse=Lit(step.sse),
-                )
-                worst = self.worst(before)
-                asides = [
-                    *[Say("tied_trials", clusters=[*map(group, step.best)])] * bool(tied),
-                    *[Say("not_the_worst", G=group(worst[0]))] * (not set(worst) & set(step.best)),
-                ]
-                panels = self.trials(step.round, len(before), place), self.tree(step.clusters, before[place])
-                return Frame(said, "keep", [[self.picture(step.clusters)], panels], asides)
+                return self.keeping(step)
             case Finished():
                 count = len(step.clusters)
                 terms = total(cluster.sse for cluster in step.clusters)
                 said = Say("finished" if count == self.k else "exhausted", count=count, terms=terms, sse=Lit(step.sse))
-                return Frame(said, "done", self.overview(step.clusters))
+                return Frame(said, "done", self.panels.overview(step.clusters))
             case Compared():
                 return self.comparison(step)
             case _:
                 assert_never(step)
+
+    def opening(self, step: Opened) -> Frame:
+        X = self.data.X
+        (i, j), *rivals = step.pairs
+        slots = {"G": group(step.cluster), "a": self.plane.name(i), "b": self.plane.name(j)}
+        said = Say("opened", terms=squared_distance(X[i], X[j]), square=Lit(step.squared_distance), **slots)
+        pairs = [[*map(self.plane.name, pair)] for pair in rivals[:3]]
+        tie = [Say("tied_pairs", pairs=[Say("set", members=pair) for pair in pairs])] * bool(rivals)
+        whole = step.clusters[step.cluster]
+        picture = self.panels.picture(step.clusters, [whole.members], X[[i, j]])
+        return Frame(
+            said,
+            "try",
+            [[picture], [self.panels.table(step.clusters, step.cluster), self.panels.tree(step.clusters, whole)]],
+            tie,
+        )
+
+    def scoring(self, step: Tried) -> Frame:
+        a, b = step.halves
+        whole = step.clusters[step.cluster]
+        others = [cluster.sse for cluster in step.clusters if cluster is not whole]
+        said = Say(
+            "remembered" if step.remembered else "tried",
+            G=group(step.cluster),
+            before=whole.sse,
+            a=a.sse,
+            b=b.sse,
+            first=self.errors(a),
+            second=self.errors(b),
+            terms=total([*others, a.sse, b.sse], 8),
+            total=Lit(step.total),
+        )
+        picture = self.panels.picture(step.clusters, [a.members, b.members], np.array([a.centre, b.centre]))
+        trials = self.panels.trials(step.round, step.cluster, step.cluster)
+        return Frame(said, "score", [[picture], [trials, self.panels.tree(step.clusters, whole)]])
+
+    def keeping(self, step: Kept) -> Frame:
+        place, *tied = step.best
+        before = step.trials[0].clusters
+        said = Say(
+            "kept" if len(step.trials) > 1 else "kept_only",
+            G=group(place),
+            new=group(len(before)),
+            totals=joined(", ", (trial.total for trial in step.trials), 8),
+            sse=Lit(step.sse),
+        )
+        worst = self.worst(before)
+        asides = [
+            *[Say("tied_trials", clusters=[*map(group, step.best)])] * bool(tied),
+            *[Say("not_the_worst", G=group(worst[0]))] * (not set(worst) & set(step.best)),
+        ]
+        panels = self.panels.trials(step.round, len(before), place), self.panels.tree(step.clusters, before[place])
+        return Frame(said, "keep", [[self.panels.picture(step.clusters)], panels], asides)
 
     def worst(self, clusters: Partition) -> tuple[int, ...]:
         return largest(np.array([cluster.sse for cluster in clusters]))
@@ -164,84 +164,8 @@ class BisectingReplay(Replay):
             else Say("over", count=len(cluster.members))
         )
 
-    def picture(self, clusters: Sequence[Cluster], halves: Iterable[Vector] = (), trial: Matrix | None = None) -> Plot:
-        plane = self.plane
-        sites = plane.project([cluster.centre for cluster in clusters] if trial is None else trial)
-        labels = [*map(group if trial is None else centre, range(len(sites)))]
-        marks = [
-            *coloured(plane, enumerate(cluster.members for cluster in clusters), self.k),
-            outlines(plane, "halves", halves),
-            Dots("centres", sites, "ink", "centre", 13, labels, name=Say("centre")),
-        ]
-        return Plot(Say("plane"), self.backdrop, marks, sampling(plane))
-
-    def overview(self, clusters: Partition) -> Columns:
-        return [[self.picture(clusters)], [self.table(clusters), self.tree(clusters, None)]]
-
-    def table(self, clusters: Sequence[Cluster], focus: int | None = None) -> Table:
-        rows = [
-            Row(
-                [Cell(group(j), role=j), Cell(self.listing(c.members), "wrap"), Cell(c.centre, "wrap"), c.sse],
-                "focus" if j == focus else "",
-            )
-            for j, c in enumerate(clusters)
-        ]
-        return Table(Say("clusters"), ["", Say("points"), Say("centre"), "SSE"], rows)
-
-    def trials(self, round: int, last: int, focus: int | None, totals: bool = True) -> Table:
-        """This round's trials, up to that of cluster `last`."""
-        trials = self.kept[round - 1].trials if round <= len(self.kept) else ()
-        rows = [
-            Row(
-                [
-                    Cell(group(trial.cluster), role=trial.cluster),
-                    trial.clusters[trial.cluster].sse,
-                    total(half.sse for half in trial.halves),
-                    trial.total if totals else "?",
-                ],
-                "focus" if trial.cluster == focus else "",
-            )
-            for trial in trials
-            if trial.cluster <= last
-        ]
-        return Table(Say("trials", round=round), ["", Say("as_it_is"), Say("as_halves"), Say("total")], rows)
-
-    def tree(self, clusters: Partition, focus: Cluster | None) -> Graph:
-        def lineage(cluster: Cluster) -> list[Cluster]:
-            return [*lineage(self.parent[cluster]), cluster] if cluster in self.parent else [cluster]
-
-        born = {ancestor for cluster in clusters for ancestor in lineage(cluster)}
-        shown = unfolded(lineage(focus or self.root), lambda cluster: self.children.get(cluster, ()))
-        vertices = [
-            Vertex(
-                self.ids[c],
-                [self.listing(c.members, 3), Say("sse", sse=c.sse)],
-                "hidden" if c not in born else "focus" if c is focus else "",
-                clusters.index(c) if c in clusters else None,
-            )
-            for c in shown
-        ]
-        edges = [
-            Edge(self.ids[whole], self.ids[half], None, "" if half in born else "hidden")
-            for whole, halves in shown.items()
-            for half in halves
-        ]
-        return Graph(Say("tree"), vertices, edges, note=excerpt(len(born & set(shown)), len(born)))
-
     def passing(self, step: Passed) -> Frame:
         done, members = step.two_means, step.clusters[step.cluster].members
-        rows = [
-            Row(
-                [
-                    self.plane.name(row),
-                    *(Cell(d, "good") if j == done.labels[i] else d for j, d in enumerate(done.squared_distances[i])),
-                ]
-            )
-            for i, row in enumerate(members[: 30 if self.data.hand_sized else 12])
-        ]
-        table = Table(
-            Say("distances", number=done.round), ["", centre(0), centre(1)], rows, excerpt(len(rows), len(members))
-        )
         key = "first_pass" if done.previous_labels is None else "next_pass" if done.changed else "last_pass"
         said = Say(
             key, G=group(step.cluster), number=done.round, changed=done.changed, a=done.centres[0], b=done.centres[1]
@@ -258,7 +182,12 @@ class BisectingReplay(Replay):
             for j, value in enumerate(done.squared_distances[i])
         ]
         halves = [members[done.labels == j] for j in range(2)]
-        return Frame(said, "try", [[self.picture(step.clusters, halves, done.centres)], [table]], sums)
+        return Frame(
+            said,
+            "try",
+            [[self.panels.picture(step.clusters, halves, done.centres)], [self.panels.distances(done, members)]],
+            sums,
+        )
 
     def comparison(self, step: Compared) -> Frame:
         ours = self.end.sse
@@ -267,23 +196,17 @@ class BisectingReplay(Replay):
         groups = [np.flatnonzero(step.labels == j) for j in range(len(step.centres))]
         clusters = [*map(Cluster, groups, step.centres, step.cluster_sse)]
         runs = [("bisecting", ours), *((other.start, other.sse) for other in self.trace.all(Compared))]
-        top = max(sse for _, sse in runs) or 1
-        rows = [
-            Row([Say(f"run_{name}"), Cell(sse, bar=float(sse / top))], "focus" if name == step.start else "")
-            for name, sse in runs[: 2 + (step.start == "bisected")]
-        ]
+        tables = self.panels.table(clusters), run_table(runs[: 2 + (step.start == "bisected")], runs)
         said = Say(f"{step.start}_{verdict}", k=len(groups))
         sums = Say("plain_sse", terms=total(step.cluster_sse), sse=Lit(step.sse), ours=ours)
-        return Frame(
-            said, "compare", [[self.picture(clusters)], [self.table(clusters), Table(Say("runs"), [], rows)]], [sums]
-        )
+        return Frame(said, "compare", [[self.panels.picture(clusters)], tables], [sums])
 
     def question(self, step: Step) -> Question | None:
         match step:
             case Opened() if self.data.hand_sized and len(members := step.clusters[step.cluster].members) > 2:
                 ends = list(dict.fromkeys(row for pair in step.pairs for row in pair))
                 options = [Option(self.plane.name(row), self.plane.xy[row]) for row in members]
-                columns: Columns = [[self.picture(step.clusters, [members])], [self.coordinates(members)]]
+                columns: Columns = [[self.panels.picture(step.clusters, [members])], [self.panels.coordinates(members)]]
                 right = [members.tolist().index(row) for row in ends]
                 return (
                     Pick(Say("ask_start", G=group(step.cluster)), options, right, columns)
@@ -291,41 +214,51 @@ class BisectingReplay(Replay):
                     else None
                 )
             case Tried(halves=(a, b), remembered=False):
-                picture = self.picture(step.clusters, [a.members, b.members], np.array([a.centre, b.centre]))
-                ask = Say("ask_total", G=group(step.cluster), a=self.listing(a.members), b=self.listing(b.members))
+                picture = self.panels.picture(step.clusters, [a.members, b.members], np.array([a.centre, b.centre]))
+                ask = Say(
+                    "ask_total",
+                    G=group(step.cluster),
+                    a=self.panels.listing(a.members),
+                    b=self.panels.listing(b.members),
+                )
                 whole = step.clusters[step.cluster]
                 slips = [
                     (Say("slip_halves_only"), [a.sse + b.sse]),
                     (Say("slip_counted_twice"), [step.total + whole.sse]),
                 ]
                 if self.data.hand_sized:
-                    panels = self.coordinates(whole.members), self.table(step.clusters, step.cluster)
+                    panels = self.panels.coordinates(whole.members), self.panels.table(step.clusters, step.cluster)
                     return Fill(ask, [(Say("total"), step.total)], slips, columns=[[picture], panels])
             case Kept() if len(step.trials) > 1:
                 before = step.trials[0].clusters
                 places, worst = [trial.cluster for trial in step.trials], self.worst(before)
                 sites = self.plane.project([cluster.centre for cluster in before])
                 options = [Option(group(j), sites[j], slip=Say("slip_worst") if j in worst else None) for j in places]
-                columns = [[self.picture(before)], [self.trials(step.round, len(before), None, totals=False)]]
+                columns = [
+                    [self.panels.picture(before)],
+                    [self.panels.trials(step.round, len(before), None, totals=False)],
+                ]
                 return Pick(Say("ask_keep"), options, [*map(places.index, step.best)], columns)
         return None
-
-    def coordinates(self, members: Vector) -> Table:
-        return Table(Say("coordinates"), [], [Row([self.plane.name(row), self.data.X[row]]) for row in members])
 
     def decision(self, step: Step) -> tuple[Value, Value] | None:
         if not isinstance(step, Kept):
             return None
         halves = step.clusters[step.best[0]], step.clusters[-1]
-        return Say("phase_round", round=step.round), [self.listing(half.members) for half in halves]
+        return Say("phase_round", round=step.round), [self.panels.listing(half.members) for half in halves]
 
     def line(self, step: Step) -> Row | None:
         match step:
             case Started():
-                return Row([0, None, self.listing(self.root.members), step.sse])
+                return Row([0, None, self.panels.listing(self.root.members), step.sse])
             case Tried():
                 return Row(
-                    [step.round, group(step.cluster), [self.listing(half.members) for half in step.halves], step.total]
+                    [
+                        step.round,
+                        group(step.cluster),
+                        [self.panels.listing(half.members) for half in step.halves],
+                        step.total,
+                    ]
                 )
             case Kept():
                 return Row([Say("line_kept", G=group(step.best[0]), sse=step.sse)], "good")
@@ -348,7 +281,7 @@ class BisectingReplay(Replay):
             "kmeans_sse": plain.sse,
             "polished_sse": polished.sse,
         }
-        clusters = [self.listing(cluster.members, 30) for cluster in end.clusters]
+        clusters = [self.panels.listing(cluster.members, 30) for cluster in end.clusters]
         return Outcome("done", result, {"clusters": clusters, "centres": list(end.centres), "sse": end.sse})
 
 

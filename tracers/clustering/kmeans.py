@@ -7,7 +7,6 @@ from fractions import Fraction
 from typing import assert_never
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from algorithms.arithmetic import Matrix, Vector
 from algorithms.clustering.kmeans import (
@@ -27,17 +26,15 @@ from inputs.errors import InputError
 from inputs.kinds.points import POINTS, Points
 from inputs.settings import Choice, Whole, setting, vectors, words
 from tracers.clustering.dendrogram import group
-from tracers.kit.frame import Backdrop, Cell, Frame, Panel, Plot, Row, Table, excerpt, nearby
-from tracers.kit.geometry import NOTHING, Box, apart, nearest_region
+from tracers.clustering.kmeans_panels import Panels, centre
+from tracers.kit.frame import Frame, Row
 from tracers.kit.lesson import Fresh, Lesson, Outcome, Replay
-from tracers.kit.marks import Area, Dots, Mark, Stroke
-from tracers.kit.phrases import Lit, Say, Symbol, Tex, Value, joined, squared_distance, total
-from tracers.kit.plane import Plane
+from tracers.kit.phrases import Lit, Say, Tex, Value, joined, squared_distance, total
 from tracers.kit.questions import LONGEST_ANSWER, Fill, Option, Pick, Question
 from tracers.kit.recording import record
 
 NARRATED_POINTS = 5  # Of a large table's first pass.
-COLOURED_POINTS = 300
+WRITTEN_NUMBERS = 8  # In the sum of a cluster's points.
 
 
 @dataclass(frozen=True)
@@ -48,8 +45,10 @@ class Settings:
     seed: str = setting(words, "1")
 
 
-def centre(cluster: int) -> Symbol:
-    return Symbol("m", cluster + 1)
+def labels_during(step: Assigned, done: int) -> tuple[Vector, Vector]:
+    """The labels once the first `done` points of a pass are assigned, and before it; −1 for none."""
+    before = np.full(len(step.labels), -1) if step.previous_labels is None else step.previous_labels
+    return np.where(np.arange(len(before)) < done, step.labels, before), before
 
 
 class KmeansReplay(Replay):
@@ -69,17 +68,9 @@ class KmeansReplay(Replay):
         start = np.array([data.point(point, "centres") for point in given]) if given else data.X[: self.k]
         steps = self.steps(start, random.Random(settings.seed))
         self.trace = record(steps, data.hand_sized, len(data.X) // 10 + 1, Moved, Converged)
-        start = self.trace.last(Started).centres
-        self.handles, self.plane = {"centres": start}, Plane(data, start)
-        self.backdrop = self.plane.backdrop()
+        self.panels = Panels(data, self.trace)
+        self.handles, self.plane = {"centres": self.panels.start}, self.panels.plane
         self.passes = {step.round: step for step in self.trace.steps if isinstance(step, Assigned)}
-        self.moves = [step for step in self.trace.steps if isinstance(step, Moved)]
-        self.descent = [
-            (s.round - 0.5 * isinstance(s, Assigned), float(s.sse))
-            for s in self.trace.steps
-            if isinstance(s, Assigned | Moved | Converged)
-        ]
-        self.sse_axes = Backdrop("sse", Box.around([(0, 0), *self.descent], 0.08), (Say("pass"), "SSE"))
         self.problem = Say("problem", n=len(data.X), k=self.k, start=Say(f"start_{self.init}"))
 
     def steps(self, start: Matrix, generator: random.Random) -> Iterator[Step]:
@@ -94,198 +85,111 @@ class KmeansReplay(Replay):
             yield step
 
     def frame(self, step: Step) -> Frame:
-        X, name = self.data.X, self.plane.name
         match step:
-            case Seeded(chosen=chosen, weights=weights):
-                i = chosen[-1]
-                said = Say("seeded_first" if weights is None else "seeded_any", x=name(i), m=centre(len(chosen) - 1))
-                if weights is not None and weights.any():
-                    said = Say(
-                        "seeded",
-                        x=name(i),
-                        m=centre(len(chosen) - 1),
-                        weight=weights[i],
-                        sum=weights.sum(),
-                        chance=Lit(weights[i] / weights.sum()),
-                    )
-                return Frame(said, "start", [[self.picture(X[list(chosen)], 0, None, [i])], [self.chances(step)]])
+            case Seeded():
+                return self.seeding(step)
             case Started():
                 listed = joined(
                     r", \qquad ", (Tex("@m = @at", m=centre(j), at=at) for j, at in enumerate(step.centres)), 6
                 )
                 said = Say("started", k=self.k, start=Say(f"start_{self.init}"), centres=listed)
-                return Frame(said, "start", [[self.picture(step.centres, 0, None)], [self.centres(step.centres, None)]])
-            case PointAssigned(i=i):
-                winner, *others = step.nearest
-                done = self.passes[step.round]
-                labels, before = self.labels_during(done, i + 1)
-                key = "joins" if before[i] < 0 else "stays" if before[i] == winner else "switches"
-                said = Say(key, x=name(i), m=centre(winner), G=group(winner), old=group(int(before[i])))
-                closest = sorted(np.argsort(step.squared_distances, kind="stable")[:3].tolist())
-                sums = [
-                    Say(
-                        "distance",
-                        x=name(i),
-                        m=centre(j),
-                        terms=squared_distance(X[i], done.centres[j]),
-                        value=Lit(value) if j == winner else value,
-                    )
-                    for j, value in zip(closest, step.squared_distances[closest], strict=True)
-                ]
-                picture = self.picture(done.centres, step.round - 1, labels, [i], before, spokes=i)
-                tie = [Say("tie", centres=[*map(centre, step.nearest)])] * bool(others)
-                return Frame(said, "assign", [[picture], [self.distances(done, i)]], [*tie, *sums])
+                return Frame(
+                    said,
+                    "start",
+                    [[self.panels.picture(step.centres, 0, None)], [self.panels.centres(step.centres, None)]],
+                )
+            case PointAssigned():
+                return self.assigning(step)
             case Assigned():
-                own = step.squared_distances[np.arange(len(X)), step.labels]
+                own = step.squared_distances[np.arange(len(step.labels)), step.labels]
                 key = "all_assigned" if step.previous_labels is None else "reassigned" if step.changed else "unchanged"
                 said = Say(key, changed=step.changed, round=step.round)
-                picture = self.picture(step.centres, step.round - 1, step.labels, before=step.previous_labels)
+                picture = self.panels.picture(step.centres, step.round - 1, step.labels, before=step.previous_labels)
                 return Frame(
                     said,
                     "test",
-                    [[picture], [self.distances(step, None)]],
+                    [[picture], [self.panels.distances(step, None)]],
                     [Say("sse", terms=total(own), sse=Lit(step.sse))],
                 )
             case Moved():
-                empty = np.flatnonzero(step.sizes == 0).tolist()
-                means = [
-                    Say(
-                        "mean",
-                        m=centre(j),
-                        size=step.sizes[j],
-                        terms=self.sum_of(step.labels, j),
-                        sum=step.sums[j],
-                        at=Lit(step.centres[j]),
-                    )
-                    for j in np.flatnonzero(step.sizes)[:3].tolist()
-                ]
-                asides = [*[Say("emptied", groups=[*map(group, empty)])] * bool(empty), *means]
-                return Frame(Say("moved", round=step.round, sse=step.sse), "move", self.summary(step), asides)
+                return self.moving(step)
             case Converged():
                 said = Say("converged", round=step.round, terms=total(step.cluster_sse), sse=Lit(step.sse))
-                unused = self.k - len(np.unique(step.labels))
-                return Frame(
-                    said, "done", self.summary(step), [Say("fewer_clusters", count=self.k - unused)] * bool(unused)
-                )
+                used = len(np.unique(step.labels))
+                asides = [
+                    *[Say("local")] * bool(step.sse and self.k > 1),
+                    *[Say("fewer_clusters", count=used)] * (used < self.k),
+                ]
+                return Frame(said, "done", self.panels.summary(step), asides)
             case _:
                 assert_never(step)
 
-    def sum_of(self, labels: Vector, cluster: int) -> Value:
-        rows = np.flatnonzero(labels == cluster).tolist()
-        return (
-            total(map(self.plane.name, rows), 6)
-            if self.data.hand_sized
-            else Tex(r"\sum_{x_i \in @G} x_i", G=group(cluster))
-        )
+    def seeding(self, step: Seeded) -> Frame:
+        i, weights = step.chosen[-1], step.weights
+        slots = {"x": self.plane.name(i), "m": centre(len(step.chosen) - 1)}
+        said = Say("seeded_first" if weights is None else "seeded_any", **slots)
+        if weights is not None and weights.any():
+            said = Say("seeded", weight=weights[i], sum=weights.sum(), chance=Lit(weights[i] / weights.sum()), **slots)
+        picture = self.panels.picture(self.data.X[list(step.chosen)], 0, None, [i])
+        return Frame(said, "start", [[picture], [self.panels.chances(step)]])
 
-    def picture(
-        self,
-        centres: Matrix,
-        moves: int,
-        labels: Vector | None,
-        focus: list[int] | None = None,
-        before: Vector | None = None,
-        spokes: int | None = None,
-    ) -> Plot:
-        plane, sites = self.plane, self.plane.project(centres)
-        stops = [self.handles["centres"], *(step.centres for step in self.moves if step.round < moves), centres]
-        trails = apart(plane.project([at[j] for at in stops]) for j in range(self.k)) if moves else NOTHING
-        switched: ArrayLike = (
-            [] if labels is None or before is None else np.flatnonzero((before >= 0) & (labels != before))
-        )
-        every = -(-len(plane.xy) // COLOURED_POINTS)
-        marks: list[Mark] = [
-            Stroke("trails", trails, "muted", 1.5, name=Say("trail")),
-            Stroke(
-                "spokes",
-                NOTHING if spokes is None else apart([plane.xy[spokes], site] for site in sites),
-                "ink",
-                1.2,
-                True,
-            ),
-        ]
-        for j in range(self.k):  # Even before all centres are drawn, so that these marks lie under them.
-            coloured = NOTHING if labels is None else plane.xy[::every][labels[::every] == j]
-            marks.append(Dots(f"cluster-{j}", coloured, j, size=plane.dot_size + 2))
-        marks += [
-            Dots("centres", sites, "ink", "centre", 15, [*map(centre, range(len(sites)))], name=Say("centre")),
-            plane.rings("switched", switched, "bad", Say("switched"), size=8),
-            plane.rings("focus", focus or [], "focus", size=16),
-        ]
-        regions = range(len(sites) if plane.dimension <= 2 else 0)
-        cells = [Area(f"cell-{j}", nearest_region(plane.box.grown(5), sites, j), j) for j in regions]
-        return Plot(Say("plane"), self.backdrop, marks, Say("sampled", every=every) if every > 1 else None, cells)
-
-    def distances(self, step: Assigned, focus: int | None) -> Table:
-        size = len(self.data.X)
-        shown = nearby(size, focus or 0, 30 if self.data.hand_sized else 12)
-
-        def cells(i: int) -> list[Value]:
-            if focus is not None and i > focus:
-                return [None] * (self.k + 1)
-            label = int(step.labels[i])
-            switched = step.previous_labels is not None and step.previous_labels[i] != label
-            values = [Cell(value, "good") if j == label else value for j, value in enumerate(step.squared_distances[i])]
-            return [*values, Cell(Say("moved_to", G=group(label)) if switched else group(label), role=label)]
-
-        rows = [Row([self.plane.name(i), *cells(i)], "focus" if i == focus else "") for i in shown]
-        header = ["", *map(centre, range(self.k)), Say("cluster")]
-        return Table(Say("distances", round=step.round), header, rows, excerpt(len(rows), size))
-
-    def chances(self, step: Seeded) -> Table:
-        size = len(self.data.X)
-        weights = step.weights if step.weights is not None and step.weights.any() else np.full(size, Fraction(1))
-        shown, whole, top = nearby(size, step.chosen[-1], 12), weights.sum(), weights.max()
-        rows = [
-            Row(
-                [
-                    self.plane.name(i),
-                    None if step.weights is None else step.weights[i],
-                    Cell(weights[i] / whole, bar=float(weights[i] / top)),
-                ],
-                "focus" if i == step.chosen[-1] else "",
+    def assigning(self, step: PointAssigned) -> Frame:
+        X, name, i = self.data.X, self.plane.name, step.i
+        winner, *others = step.nearest
+        done = self.passes[step.round]
+        labels, before = labels_during(done, i + 1)
+        key = "joins" if before[i] < 0 else "stays" if before[i] == winner else "switches"
+        said = Say(key, x=name(i), m=centre(winner), G=group(winner), old=group(int(before[i])))
+        closest = sorted(np.argsort(step.squared_distances, kind="stable")[:3].tolist())
+        sums = [
+            Say(
+                "distance",
+                x=name(i),
+                m=centre(j),
+                terms=squared_distance(X[i], done.centres[j]),
+                value=Lit(value) if j == winner else value,
             )
-            for i in shown
+            for j, value in zip(closest, step.squared_distances[closest], strict=True)
         ]
-        return Table(Say("chances"), ["", Tex("D(x)^2"), Say("chance")], rows, excerpt(len(rows), size))
+        picture = self.panels.picture(done.centres, step.round - 1, labels, [i], before, spokes=i)
+        tie = [Say("tie", centres=[*map(centre, step.nearest)])] * bool(others)
+        return Frame(said, "assign", [[picture], [self.panels.distances(done, i)]], [*tie, *sums])
 
-    def centres(self, centres: Matrix, labels: Vector | None) -> Table:
-        rows = [
-            Row(
-                [
-                    Cell(centre(j), role=j),
-                    Cell(at, "wrap"),
-                    Cell(None if labels is None else self.members(labels, j), "wrap"),
-                ]
-            )
-            for j, at in enumerate(centres)
+    def moving(self, step: Moved) -> Frame:
+        X, empty = self.data.X, np.flatnonzero(step.sizes == 0).tolist()
+        errors = ((X - step.centres[step.labels]) ** 2).sum(axis=1)
+        asides = [
+            *[Say("emptied", groups=[*map(group, empty)])] * bool(empty),
+            *(self.mean(step, j) for j in np.flatnonzero(step.sizes)[:3].tolist()),
+            Say("sse", terms=total(errors, 8), sse=step.sse),
         ]
-        return Table(Say("centres"), ["", Say("centre"), Say("members")], rows)
+        return Frame(Say("moved"), "move", self.panels.summary(step), asides)
 
-    def members(self, labels: Vector, cluster: int) -> Value:
-        rows = np.flatnonzero(labels == cluster).tolist()
-        return [*map(self.plane.name, rows)] or "–" if self.data.hand_sized else len(rows)
+    def mean(self, step: Moved, cluster: int) -> Say:
+        """With the points' coordinates where they fit on the line, and otherwise their sum."""
+        rows = np.flatnonzero(step.labels == cluster).tolist()
+        names = Tex(r"\textstyle\sum_{x_i \in @G} x_i", G=group(cluster))
+        if self.data.hand_sized:
+            names = total(map(self.plane.name, rows), 6)
+        points = self.data.X[rows]
+        fits = self.data.hand_sized and len(rows) > 1 and points.size <= WRITTEN_NUMBERS
+        added = Tex(r"\left(@points\right)", points=total(points)) if fits else step.sums[cluster]
+        return Say("mean", m=centre(cluster), size=len(rows), terms=names, sum=added, at=Lit(step.centres[cluster]))
 
     def clusters(self, labels: Vector) -> list[Value]:
         key = "set" if self.data.hand_sized else "size"
-        return [Say(key, members=self.members(labels, j)) if j in labels else "∅" for j in range(self.k)]
-
-    def summary(self, step: Moved | Converged) -> list[list[Panel]]:
-        so_far = [point for point in self.descent if point[0] <= step.round]
-        marks: list[Mark] = [Stroke("sse", so_far, "model"), Dots("now", so_far[-1:], "model", size=8)]
-        picture = self.picture(step.centres, step.round, step.labels)
-        return [[picture], [self.centres(step.centres, step.labels), Plot(Say("descent"), self.sse_axes, marks)]]
+        return [Say(key, members=self.panels.members(labels, j)) if j in labels else "∅" for j in range(self.k)]
 
     def question(self, step: Step) -> Question | None:
         X = self.data.X
         match step:
             case PointAssigned(i=i):
                 done = self.passes[step.round]
-                labels, _ = self.labels_during(done, i)
-                picture = self.picture(done.centres, step.round - 1, labels, [i])
+                labels, _ = labels_during(done, i)
+                picture = self.panels.picture(done.centres, step.round - 1, labels, [i])
                 options = [Option(centre(j), xy) for j, xy in enumerate(self.plane.project(done.centres))]
                 ask = Say("ask_nearest", x=self.plane.name(i), point=X[i])
-                return Pick(ask, options, step.nearest, [[picture], [self.centres(done.centres, None)]])
+                return Pick(ask, options, step.nearest, [[picture], [self.panels.centres(done.centres, None)]])
             case Assigned() if self.data.hand_sized and step.changed:
                 roots = np.sqrt(step.squared_distances.min(axis=1).astype(float)).sum()
                 return Fill(Say("ask_sse"), [("SSE", step.sse)], [(Say("slip_unsquared"), [roots])])
@@ -294,11 +198,6 @@ class KmeansReplay(Replay):
                 slips = [(Say("slip_sum"), list(step.sums[asked]))]
                 return Fill(Say("ask_centres"), [(centre(j), step.centres[j]) for j in asked], slips)
         return None
-
-    def labels_during(self, step: Assigned, done: int) -> tuple[Vector, Vector]:
-        """The labels once the first `done` points of a pass are assigned, and before it; −1 for none."""
-        before = np.full(len(step.labels), -1) if step.previous_labels is None else step.previous_labels
-        return np.where(np.arange(len(before)) < done, step.labels, before), before
 
     def decision(self, step: Step) -> tuple[Value, Value] | None:
         match step:
