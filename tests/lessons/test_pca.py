@@ -123,7 +123,7 @@ def test_constant_and_collinear_columns(count, scale):
     assert got(played, "eigenvalues").tolist() == [pytest.approx(2 if scale == "yes" else 10 * x.var(ddof=1)), 0, 0]
     assert got(played, "restored") == near(played.data.X, 1e-9)
     assert got(played, "communalities") == near([0, 1, 1])
-    assert "never changes" in documents(played)[0]
+    assert "no variation" in documents(played)[0]
     windows(played)
 
 

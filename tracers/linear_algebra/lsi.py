@@ -42,7 +42,7 @@ from tracers.kit.questions import Fill, Option, Pick, Question
 from tracers.kit.recording import record
 from tracers.linear_algebra.lsi_panels import CONCEPTS, Panels, rounded
 
-CLOSE = 0.5  # A cosine above this is called a match.
+CLOSE = 0.7  # A cosine above this, an angle of about 45°, is called a match.
 FAINT = 0.25  # A document that keeps less of its length than this has hardly any direction to go by.
 
 
@@ -125,6 +125,7 @@ class LsiReplay(Replay):
             case Truncated():
                 squares = total((Tex("@s^2", s=Factor(s, base=True)) for s in space.sigma[: self.k]), 4)
                 slots = {"squares": squares, "whole": step.squared_norm, "share": Lit(step.share), "error": step.error}
+                slots["kept"] = np.sum(space.sigma[: self.k] ** 2)
                 asides = [Say("filled_in" if step.error else "nothing_lost"), *[Say("not_unique")] * (not step.unique)]
                 columns: Columns = [[panels.approximation()], [panels.singular_values(self.k)]]
                 return Frame(Say("truncated", k=self.k, **slots), "truncate", columns, asides)
@@ -313,11 +314,17 @@ class LsiReplay(Replay):
 
 
 def draft(random: Random) -> tuple[drafts.Rows, dict[str, str]]:
-    """Two subjects. The documents about the first use its words unevenly."""
-    chances = [(0.7, 0.7, 0.7, 0.15)] * 3 + [(0.15, 0.1, 0.1, 0.9)] * 2
-    counts = [[(random.random() < chance) * random.choice((1, 1, 2)) for chance in row] for row in chances]
-    rows = [[f"w{i}", *row] for i, row in enumerate(counts, 1)]
-    return [["", "d1", "d2", "d3", "d4"], *rows], {"query": ", ".join(sorted(random.sample(("w1", "w2", "w3"), 2)))}
+    """Two subjects, whose words and documents are shuffled. Each entry lists the counts that it may have."""
+    plan = [
+        "12 0 1 0",  # The query.
+        "01 12 01 0",  # Its synonym, which the second document uses in its place.
+        "12 12 01 0",  # The company that both keep.
+        "0 01 12 123",  # The other subject, which the third document mixes in.
+        "0 0 012 123",
+    ]
+    words, documents = random.sample(plan, 5), random.sample(range(4), 4)
+    rows = [[f"w{i}", *(random.choice(word.split()[j]) for j in documents)] for i, word in enumerate(words, 1)]
+    return [["", "d1", "d2", "d3", "d4"], *rows], {"query": f"w{words.index(plan[0]) + 1}"}
 
 
 def worthwhile(replay: LsiReplay) -> bool:
@@ -326,7 +333,7 @@ def worthwhile(replay: LsiReplay) -> bool:
     if not ranked or not replay.trace.last(Truncated).unique or not replay.space.Y.all() or not replay.space.U.all():
         return False
     first, second, *_, last = ranked.cosines[ranked.order]
-    return bool(np.any(ranked.cosines[~ranked.shares_words] > 0.7) and first - second > 0.02 and last < CLOSE)
+    return bool(np.any(ranked.cosines[~ranked.shares_words] > CLOSE) and first - second > 0.02 and last < 0.5)
 
 
 LESSON = Lesson(DOCUMENTS, Settings, LsiReplay, Fresh(draft, worthwhile, 20))

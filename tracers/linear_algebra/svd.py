@@ -171,14 +171,10 @@ class SvdReplay(Replay):
         said = Say(step.form, dropped=total(factors.eigenvalues[k:], 6), error=Lit(sqrt(step.squared_error)), **slots)
         tied = k < factors.rank and k in equal_to(factors.eigenvalues, k - 1)
         asides = [Say("nothing_dropped")] * (k == factors.rank) + [Say("tied", k=k, next=k + 1)] * tied
-        key = "A" if step.form == "compact" else "A_k"
-        return self.show(
-            step,
-            said,
-            "product",
-            [*blocks, "=", block(key, step.product, [(i, j)])],
-            asides if sub == "k" else [],
-        )
+        if step.form == "compact":
+            asides = [Say("already_compact")] * (k == self.m == self.n)
+        whole = block("A" if step.form == "compact" else "A_k", step.product, [(i, j)])
+        return self.show(step, said, "product", [*blocks, "=", whole], asides)
 
     def turn(self, step: Mapped, matrix: Matrix) -> list[Say]:
         """The angle, where the factor acts on a plane."""
