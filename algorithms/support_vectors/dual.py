@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from algorithms.arithmetic import Matrix, Number, Vector, is_exact, like, zeros
-from algorithms.support_vectors.kernels import Kernel, Polynomial
+from algorithms.support_vectors.kernels import Kernel
 
 EPSILON = float(np.finfo(float).eps)
 KEPT_ENTRIES = 4_000_000  # Of the Gram matrix. SMO comes back to the same rows again and again.
@@ -38,17 +38,18 @@ class Dual:
     C: Number
     kernel: Kernel
     diagonal: Vector
+    gram_row: Callable[[int], Vector]
     rows: dict[int, Vector] = field(default_factory=dict, repr=False)
 
     @classmethod
     def of(cls, X: Matrix, y: Vector, C: Number, kernel: Kernel) -> "Dual":
-        return cls(X, y, like(X, C), kernel, kernel.diagonal(X))
+        return cls(X, y, like(X, C), kernel, kernel.diagonal(X), kernel.gram_rows(X))
 
     def row(self, i: int) -> Vector:
         if i not in self.rows:
             if len(self.rows) * len(self.X) >= KEPT_ENTRIES:
                 self.rows.popitem()
-            self.rows[i] = self.kernel(self.X[i : i + 1], self.X)[0]
+            self.rows[i] = self.gram_row(i)
         return self.rows[i]
 
     def start(self) -> State:
@@ -56,9 +57,9 @@ class Dual:
 
     def state(self, alpha: Vector, b: Number, E: Vector, w: Vector | None = None) -> State:
         excess, zero = self.y * E, like(E, 0)  # yᵢg(xᵢ) − 1
-        violation = np.maximum(np.where(alpha < self.C, -excess, zero), np.where(alpha > 0, excess, zero))
+        violation = np.maximum(-excess * (alpha < self.C), excess * (alpha > 0))
         objective = ((alpha * self.y) @ (E - b) - alpha.sum()) / 2 if w is None else w @ w / 2 - alpha.sum()
-        return State(alpha, b, E, np.maximum(violation, zero), objective, w)
+        return State(alpha, b, E, np.maximum(violation, zero) + zero, objective, w)
 
     def afresh(self, alpha: Vector, b: Number) -> State:
         """With errors summed from α, not carried from round to round."""
@@ -88,12 +89,3 @@ class Dual:
     def with_middle_b(self, state: State) -> State:
         b = sum(self.limits_of_b(state)[1]) / 2
         return self.state(state.alpha, b, state.E + (b - state.b), state.w)
-
-
-def decision(X: Matrix, y: Vector, kernel: Kernel, state: State) -> Callable[[Matrix], Vector]:
-    """The function g, in floats."""
-    if state.w is not None and isinstance(kernel, Polynomial):
-        return lambda points: kernel.mapped(points) @ state.w + state.b
-    support = list(state.support)
-    weights, vectors = (state.alpha * y)[support].astype(float), X[support].astype(float)
-    return lambda points: kernel(points, vectors) @ weights + float(state.b)

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import combinations_with_replacement
@@ -48,6 +48,9 @@ class Polynomial:
     def __call__(self, X: Matrix, Z: Matrix) -> Matrix:
         return X @ Z.T if self is linear else (X @ Z.T + like(X, self.constant)) ** self.degree
 
+    def gram_rows(self, X: Matrix) -> Callable[[int], Vector]:
+        return lambda i: self(X[i : i + 1], X)[0]
+
     def diagonal(self, X: Matrix) -> Vector:
         return ((X * X).sum(axis=1) + like(X, self.constant)) ** self.degree
 
@@ -69,6 +72,20 @@ class Gaussian:
 
     def __call__(self, X: Matrix, Z: Matrix) -> Matrix:
         return np.exp(-squared_distances(X, Z) / float(2 * self.sigma**2))
+
+    def gram_rows(self, X: Matrix) -> Callable[[int], Vector]:
+        """By expanding the square, which takes one matrix product. Where that cancels, the distance is redone."""
+        centred, width = X - np.median(X, axis=0), float(2 * self.sigma**2)
+        norms = (centred * centred).sum(axis=1)
+
+        def row(i: int) -> Vector:
+            sizes = norms + norms[i]
+            squares = sizes - centred @ (2 * centred[i])
+            near = np.flatnonzero(squares <= sizes / 1000)
+            squares[near] = ((X[near] - X[i]) ** 2).sum(axis=1)
+            return np.exp(squares / -width)
+
+        return row
 
     def diagonal(self, X: Matrix) -> Vector:
         return np.ones(len(X))

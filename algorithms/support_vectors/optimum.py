@@ -1,6 +1,5 @@
 """The one solver behind the SVM lessons: SMO, with an end that is exact in fractions."""
 
-from collections import deque
 from collections.abc import Callable, Iterable
 from typing import Any, TypeAlias
 
@@ -8,6 +7,7 @@ import numpy as np
 
 from algorithms.arithmetic import Matrix, Number, Vector, is_exact, like
 from algorithms.linear_algebra.elimination import reduced
+from algorithms.support_vectors.active_set import by_active_set
 from algorithms.support_vectors.dual import Dual, State
 from algorithms.support_vectors.kernels import Kernel
 from algorithms.support_vectors.smo import Stalled, choose_pair, smo, update
@@ -22,10 +22,7 @@ class BeyondPrecision(ArithmeticError):
 
 def optimum(X: Matrix, y: Vector, C: Number, kernel: Kernel, watch: Watch = iter) -> State:
     if not is_exact(X):
-        (end,) = deque(watch(smo(X, y, C, kernel, TOLERANCE, by_the_book=False, patience=0)), 1)
-        if isinstance(end, Stalled):
-            raise BeyondPrecision
-        return end.state
+        return in_floats(X, y, C, kernel, watch)
     # SMO alone only approaches its limit. Polishing after every round reaches it, since each round
     # lowers W and there are only finitely many ways to put multipliers on their bounds.
     dual = Dual.of(X, y, C, kernel)
@@ -33,6 +30,18 @@ def optimum(X: Matrix, y: Vector, C: Number, kernel: Kernel, watch: Watch = iter
     while choice := choose_pair(dual, state, 0, 0, False, None):
         state = polished(dual, update(dual, state, choice[1].move, 0).state)
     return dual.with_middle_b(state)
+
+
+def in_floats(X: Matrix, y: Vector, C: Number, kernel: Kernel, watch: Watch) -> State:
+    due = max(len(X), 500)  # By then SMO has met most of the support vectors.
+    for step in watch(smo(X, y, C, kernel, TOLERANCE, by_the_book=False, patience=0)):
+        if step.round == due:
+            if found := by_active_set(Dual.of(X, y, C, kernel), step.state, TOLERANCE):
+                return found
+            due *= 2
+    if isinstance(step, Stalled):
+        raise BeyondPrecision
+    return step.state
 
 
 def polished(dual: Dual, state: State) -> State:

@@ -143,15 +143,17 @@ class Partners:
     def __init__(self, dual: Dual, state: State, i: int) -> None:
         alpha, y, C, zero = state.alpha, dual.y, dual.C, like(state.alpha, 0)
         self.dual, self.state, self.i, self.K = dual, state, i, dual.row(i)
-        lowest = np.where(y == y[i], alpha + alpha[i] - C, alpha - alpha[i])
-        highest = np.where(y == y[i], alpha + alpha[i], C + alpha - alpha[i])
-        self.L, self.H = np.maximum(lowest, zero), np.minimum(highest, C)
+        # Equal labels keep the sum of the two multipliers, and opposite ones their difference.
+        kept, shift = alpha + y * (y[i] * alpha[i]), C * (y == y[i])
+        self.L, self.H = np.maximum(kept - shift, zero), np.minimum(kept + (C - shift), C)
         scale = dual.diagonal[i] + dual.diagonal
         self.eta = denoised(scale - 2 * self.K, scale / 100)
         slope = denoised(y * (state.E[i] - state.E), 1)
+        curved = self.eta > 0
+        self.unclipped = alpha + slope / np.where(curved, self.eta, 1)
         # With η = 0 the objective is a straight line, and its minimum is at an end.
-        downhill = np.where(slope > 0, self.H, np.where(slope < 0, self.L, alpha))
-        self.unclipped = np.where(self.eta > 0, alpha + slope / np.where(self.eta > 0, self.eta, 1), downhill)
+        if (straight := np.flatnonzero(~curved & (slope != 0))).size:
+            self.unclipped[straight] = np.where(slope > 0, self.H, self.L)[straight]
         self.clipped = np.minimum(np.maximum(self.unclipped, self.L), self.H)
         change = denoised(self.clipped - alpha, alpha + alpha[i])
         self.drop = change * (slope - self.eta * change / 2)
@@ -168,7 +170,7 @@ class Partners:
 
 def greatest(values: Vector, among: Vector) -> tuple[int, ...]:
     """The chosen positions that tie for the largest value. Errors drift, so floats tie more loosely here."""
-    top = values[among].max()
+    top = (values * among).max()  # No value is negative.
     return tuple(np.flatnonzero(among & (values >= (top if is_exact(values) else top * (1 - 1000 * NOISE)))).tolist())
 
 

@@ -6,7 +6,6 @@ from itertools import groupby
 import numpy as np
 
 from algorithms.arithmetic import Matrix, sqrt
-from algorithms.support_vectors.dual import decision
 from algorithms.support_vectors.kernel_trick import (
     ByMap,
     Expanded,
@@ -25,7 +24,7 @@ from tracers.kit.marks import Mark
 from tracers.kit.phrases import Say, Tex, Value
 from tracers.kit.plane import Plane, coordinate
 from tracers.kit.recording import Trace
-from tracers.support_vectors.pictures import boundary, rows_to_show, supporters
+from tracers.support_vectors.pictures import boundary, rows_to_show, scores, supporters
 from tracers.support_vectors.space import space
 
 TABLE_ROWS = 12
@@ -96,11 +95,10 @@ class KernelPanels:
     def mesh(self, points: Matrix) -> Matrix:
         """Curves on the surface of g, as far as it stays about as high as the raised points."""
         assert self.kernel
-        g = decision(self.data.X, self.data.y, self.kernel, self.trace.last(Trained).state)
         low, span = points.min(axis=0), np.ptp(points, axis=0)
         across = np.stack(np.meshgrid(np.linspace(0, 1, 21), np.linspace(0, 1, 7)), axis=-1)
         xy = low[:2] + span[:2] * np.vstack([across, across[..., ::-1]]).reshape(-1, 2)
-        heights = g(self.plane.lift(xy))
+        heights = scores(self.plane, self.data, self.kernel, self.trace.last(Trained).state, xy)
         heights[np.abs(heights - low[2] - span[2] / 2) > 0.65 * span[2]] = np.nan
         curves = np.column_stack([xy, heights]).reshape(14, 21, 3)
         return np.pad(curves, ((0, 0), (0, 1), (0, 0)), constant_values=np.nan).reshape(-1, 3)

@@ -1,12 +1,13 @@
 """Pictures that the SVM lessons share."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 
 from algorithms.arithmetic import Matrix, Number, Vector
-from algorithms.support_vectors.dual import State, decision
-from algorithms.support_vectors.kernels import Kernel, linear
+from algorithms.support_vectors.dual import State
+from algorithms.support_vectors.kernels import Gaussian, Kernel, linear
 from inputs.kinds.points import LabelledPoints
 from tracers.kit.geometry import Box, apart, level_curves
 from tracers.kit.marks import Area, Dots, Mark, Stroke
@@ -22,11 +23,27 @@ def boundary(plane: Plane, data: LabelledPoints, kernel: Kernel, state: State) -
     if kernel is linear:
         w = state.normal(data.X, data.y).astype(float)
         return [*plane.sides(w, state.b), *curves(*lines(plane, w, state.b))]
-    g = decision(data.X, data.y, kernel, state)
+    g = partial(scores, plane, data, kernel, state)
     # With equal axes, the picture shows about as much of the shorter side as of the longer.
     half = np.full(2, 0.65 * plane.box.size.max()) if plane.equal else 0.55 * plane.box.size
     (left, bottom), (right, top) = plane.box.centre - half, plane.box.centre + half
-    return curves(*level_curves(Box(left, right, bottom, top), lambda xy: g(plane.lift(xy)), LEVELS))
+    return curves(*level_curves(Box(left, right, bottom, top), g, LEVELS))
+
+
+def scores(plane: Plane, data: LabelledPoints, kernel: Kernel, state: State, xy: Matrix) -> Vector:
+    """g at places on the plot, which lie on a grid."""
+    if state.w is not None and not isinstance(kernel, Gaussian):
+        return kernel.mapped(plane.lift(xy)) @ state.w + state.b
+    support = list(state.support)
+    weights, vectors = (state.alpha * data.y)[support].astype(float), data.X[support].astype(float)
+    if not isinstance(kernel, Gaussian) or plane.dimension == 1:
+        return kernel(plane.lift(xy), vectors) @ weights + float(state.b)
+    # A Gaussian is a product over the features, so each line of the grid needs its factor only once.
+    (xs, column), (ys, row) = (np.unique(values, return_inverse=True) for values in xy.T)
+    across, up = (kernel(at[:, None], vectors[:, [axis]]) for at, axis in zip((xs, ys), data.axes, strict=True))
+    offsets = np.delete(vectors - plane.mean, data.axes, axis=1)
+    hidden = kernel(np.zeros((1, 1)), np.linalg.norm(offsets, axis=1, keepdims=True))[0]
+    return ((across * hidden * weights) @ up.T)[column, row] + float(state.b)
 
 
 def supporters(plane: Plane, support: Sequence[int]) -> Dots:
