@@ -12,7 +12,7 @@ from algorithms.arithmetic import Index, Matrix, Number, Vector, is_exact, like
 from algorithms.optimisation import gradient, iteration, quasi_newton
 from algorithms.optimisation.objective import Objective
 
-KEPT_ROWS, WORKED_FEATURES, LARGEST_SHOWN = 16, 3, 4
+KEPT_ROWS, LARGEST_SHOWN = 8, 4
 LONGEST_DENOMINATOR = 10**12
 RIDGE = 1e-13  # Indicator features overlap, which makes their covariance singular.
 
@@ -222,6 +222,11 @@ def lower_bound(counts: Vector, masses: Matrix, targets: Vector, delta: Vector) 
     return delta * targets - (masses * np.expm1(np.minimum(counts[:, None] * delta, 500)) / counts[:, None]).sum(axis=0)
 
 
+def worked_features(n: int) -> int:
+    """How many of n get a step of their own in each round."""
+    return n if n <= LARGEST_SHOWN else 3
+
+
 def iterative_scaling(model: Model, improved: bool, in_turn: bool, tolerance: float, most: int) -> Iterator[Step]:
     """Unless `improved`, every f# is replaced by the largest, M. `in_turn` refreshes the model after each weight."""
     here, factors = start(model)
@@ -238,7 +243,7 @@ def iterative_scaling(model: Model, improved: bool, in_turn: bool, tolerance: fl
                 model.masses(model.evaluate(w)[0]) if improved else (M, now.expectations[None].astype(float))
             )
             delta = increments(counts, masses[:, batch], model.t[batch])
-            for i in range(n)[batch][: max(WORKED_FEATURES + (n == LARGEST_SHOWN) - batch.start, 0)]:
+            for i in range(n)[batch][: max(worked_features(n) - batch.start, 0)]:
                 held = masses[:, i] > 0
                 facts = i, now.expectations[i], model.targets[i], counts[held], masses[held, i]
                 yield Scaled(*now.state, *facts, float(delta[i - batch.start]))

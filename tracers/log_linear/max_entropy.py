@@ -106,8 +106,9 @@ class MaxEntropyReplay(Replay):
                     if len(g) == 1
                     else Tex("@C^{-1} @g", C=C, g=g)
                 )
-                move = move if step.length == 1 else Tex(r"@length \times @move", length=step.length, move=move)
-                return "maximise", Say("climbed", move=move, **slots), [Say("damped")] * (step.length != 1)
+                share = Tex("" if step.length == 1 else r"@length \times ", length=step.length)
+                said = Say("climbed", move=Tex("@share @move", share=share, move=move), share=share, **slots)
+                return "maximise", said, [Say("damped")] * (step.length != 1)
             case Maximised():
                 return "maximise", self.multipliers(step), [Say("level", Z=sums.Z(step.log_Z), w0=step.w0)]
             case Solved():
@@ -123,7 +124,7 @@ class MaxEntropyReplay(Replay):
     def multipliers(self, step: Maximised) -> Say:
         best = step.solution
         if not best.groups:
-            return Say("converged", w=Lit(step.w))
+            return Say("converged", w=Lit(bare(step.w)))
         if len(step.w) > 1:
             return Say("matched", equations=self.sums.forms(best.P), w=Lit(step.w))
         (i,), (a, b) = best.active, (group[0] for group in best.groups)

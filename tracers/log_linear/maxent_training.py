@@ -146,14 +146,12 @@ class TrainingReplay(Replay):
                 ]
                 return "expect", Say(key), sums
             case Scaled():
-                return (
-                    "solve",
-                    self.scaled(step),
-                    [Say("in_turn")] * (self.settings.updates == "in-turn" and step.feature > 0),
-                )
+                refreshed = self.settings.updates == "in-turn" and step.feature > 0
+                rest = self.n - step.feature - 1 if step.feature + 1 == scaling.worked_features(self.n) else 0
+                asides = [Say("in_turn")] * refreshed + [Say("likewise", count=rest)] * bool(rest)
+                return "solve", self.scaled(step), asides
             case Directed():
-                key = "downhill" if self.settings.method == "gradient" else "bent"
-                return "solve", Say(key, g=step.g, G=Tex("G") if step.G is None else step.G, p=Lit(step.p)), []
+                return "solve", self.direction(step), []
             case Moved():
                 return "update", *self.moved(step)
             case Updated():
@@ -214,6 +212,14 @@ class TrainingReplay(Replay):
         pairs = zip(ends(step.masses), ends(step.counts), strict=True)
         terms = (Tex(r"@a \, e^{@m \delta}" if m != 1 else r"@a \, e^{\delta}", a=a, m=m) for a, m in pairs)
         return Say("solved", i=i, terms=total(terms, 5), **slots)
+
+    def direction(self, step: Directed) -> Say:
+        gap, p = bare(step.g), Lit(bare(step.p))
+        if self.n <= 2:
+            gap = Tex("@model - @data = @g", model=bare(step.expectations), data=bare(self.model.targets), g=gap)
+        if self.settings.method == "gradient":
+            return Say("downhill", gap=gap, p=p)
+        return Say("bent", gap=gap, product=p if step.G is None else Tex(r"-@G \, g = @p", G=step.G, p=p))
 
     def moved(self, step: Moved) -> tuple[Say, list[Say]]:
         before, L = step.previous, step.log_likelihood

@@ -6,12 +6,13 @@ import numpy as np
 
 from algorithms.log_linear.scaling import Model, Scaled, State, lower_bound
 from tracers.kit.frame import Backdrop, Cell, Plot, Row, Table, excerpt
-from tracers.kit.geometry import Box
+from tracers.kit.geometry import Box, apart
 from tracers.kit.marks import Dots, Mark, Stroke
 from tracers.kit.phrases import Say, Symbol, Tex, Value
 from tracers.log_linear.feature_functions import FeatureFunctions, Indicators
 
-MOST_FEATURES, MOST_COLUMNS = 20, 4
+MOST_FEATURES, MOST_OUTCOMES, MOST_COLUMNS = 12, 8, 4
+BOUND_AXES = Backdrop("bound", Box(0, 1, -0.6, 1.25), ("", ""))  # Each plot is scaled to it, so it is drawn once.
 Shown = Callable[[Value], Value]
 
 
@@ -37,7 +38,7 @@ def expectations_table(functions: FeatureFunctions, step: State, shown: Shown, l
         )
         means = barred(target, top, known), barred(mean, top, shown)
         rows.append(Row([label, *means, round(float(step.w[i]), 12)], "focus" if i == lit else ""))
-    header = [None, Say("empirical"), Say("by_model"), Tex("w_i")]
+    header = [None, Say("empirical"), Say("by_model"), Symbol("w", "i")]
     return Table(Say("expectations"), header, rows, excerpt(len(rows), len(functions.names)))
 
 
@@ -54,9 +55,9 @@ def model_table(functions: FeatureFunctions, step: State, shown: Shown, lit: boo
     first = range(len(model.t))[:MOST_COLUMNS]
     rows = [
         Row([name, *(f[i] for i in first), f.sum(), barred(p, 1, shown)])
-        for name, f, p in zip(outcomes[:MOST_FEATURES], model.F[0], step.P[0], strict=False)
+        for name, f, p in zip(outcomes[:MOST_OUTCOMES], model.F[0], step.P[0], strict=False)
     ]
-    header = [Tex("y"), *(Symbol("f", i + 1) for i in first), Tex(r"f^{\#}"), Tex("P_w(y)")]
+    header = ["y", *(Symbol("f", i + 1) for i in first), Tex(r"f^{\#}"), Say("chance", P=Symbol("P", "w"))]
     return Table(Say("distribution"), header, rows, excerpt(len(rows), len(outcomes)))
 
 
@@ -77,16 +78,15 @@ def bound_plot(model: Model, step: Scaled) -> Plot:
     gains = np.array([-model.value(step.w + delta * unit) - step.log_likelihood for delta in deltas])
     bounds = lower_bound(step.counts, step.masses[:, None], model.t[i : i + 1], np.append(deltas, step.delta))
     top = max(gains.max(), bounds[-1], 1e-14)
+    across, up = (np.append(deltas, [step.delta, 0]) - deltas.min()) / np.ptp(deltas), np.maximum(bounds / top, -9)
+    (*xs, best, zero), peak = across.round(3), up[-1]
+    labels = ["0", Say("top", delta=step.delta), Say("promised", bound=bounds[-1])]
     marks: list[Mark] = [
-        Stroke("gain", np.column_stack([deltas, gains]), "model", name=Say("gain")),
-        Stroke(
-            "bound",
-            np.column_stack([deltas, np.maximum(bounds[:-1], -9 * top)]),
-            "focus",
-            dashed=True,
-            name=Say("bound"),
-        ),
-        Dots("best", [step.delta, bounds[-1]], "focus", "star", 14),
+        Stroke("axes", apart([[(0, 0), (1, 0)], [(zero, -1), (zero, 2)]]), "muted", 1),
+        Stroke("gain", np.column_stack([xs, gains / top]), "model", name=Say("gain")),
+        Stroke("bound", np.column_stack([xs, up[:-1]]), "focus", dashed=True, name=Say("bound")),
+        Stroke("drop", [(best, peak), (best, 0)], "focus", 1),
+        Dots("best", [best, peak], "focus", "star", 14, labels=labels[2:]),
+        Dots("places", [(zero - 0.03, 0.07), (best, -0.09)], "ink", "none", labels=labels[:2]),
     ]
-    box = Box(deltas.min(), deltas.max(), -0.6 * top, 1.25 * top)
-    return Plot(Say("bound_title", i=i + 1), Backdrop(f"bound{step.k}-{i}", box, (Symbol("δ", i + 1), "ΔL")), marks)
+    return Plot(Say("bound_title", i=i + 1), BOUND_AXES, marks)
