@@ -8,9 +8,19 @@ from scipy.linalg import eigvalsh
 from sklearn.metrics.pairwise import pairwise_kernels
 from sklearn.svm import SVC
 
-from algorithms.support_vectors.kernel_trick import ByKernel, ByMap, Lifted, Mapped, OtherMap, Refuted, Tabulated
+from algorithms.support_vectors.kernel_trick import (
+    ByKernel,
+    ByMap,
+    Lifted,
+    Mapped,
+    OtherMap,
+    Refuted,
+    Tabulated,
+    Trained,
+)
 from inputs.errors import InputError
 from tests.support import floats, result, run, said, status, steps, windows
+from tracers.support_vectors.pictures import scores
 
 KERNELS = [
     ({"kernel": "linear"}, {"kernel": "linear"}),
@@ -35,7 +45,7 @@ def test_the_three_maps_of_example_7_3():
 
 def test_xor_is_lifted_by_the_product_and_separated():
     played = run("kernels", "xor")
-    assert "No line separates" in said(played, 0)
+    assert "No line or plane separates" in said(played, 0)
     assert 4 in steps(played, Lifted)[0].coordinates
     assert list(result(played)["scores"]) == [-1, 1, 1, -1]
 
@@ -78,3 +88,19 @@ def test_agrees_with_scikit_learn(ours, theirs, rows, columns):
 def test_only_too_narrow_a_gaussian_is_said_to_memorise():
     assert "memorised" in said(run("kernels", "too-narrow"), -4)
     assert "memorised" not in said(run("kernels", "moons"), -4)
+
+
+@pytest.mark.parametrize("repeated", [0, 50])
+def test_a_gaussian_on_many_columns_agrees_with_scikit_learn(repeated):
+    """The long tail of SMO is cut short. Repeated rows make that system singular."""
+    y = np.resize([1, -1], 500)
+    X = (np.random.default_rng(0).normal(size=(500, 12)) + 1e6 + y[:, None] / 6).round(3)
+    X[500 - repeated :] = X[:repeated]
+    played = run("kernels", np.column_stack([X, y]), kernel="gaussian", sigma=3)
+    machine, alpha = SVC(C=10, gamma=1 / 18, tol=1e-9).fit(X - 1e6, y), result(played)["alpha"]
+    assert result(played)["scores"] == pytest.approx(machine.decision_function(X - 1e6), abs=1e-3)
+    assert alpha.min() >= 0 and alpha.max() <= 10 and abs(alpha @ y) < 1e-8
+
+    panels, grid = played.replay.panels, 1e6 + np.array([[a, b] for a in (1, -1, 0) for b in (2, 0)])
+    heights = scores(panels.plane, played.data, panels.kernel, steps(played, Trained)[0].state, grid)
+    assert heights == pytest.approx(machine.decision_function(panels.plane.lift(grid) - 1e6), abs=1e-3)

@@ -66,7 +66,8 @@ class GradientDescentReplay(DescentReplay):
     def explain(self, step: Directed | Searched | Moved) -> Told:
         match step:
             case Directed():
-                said = Say("directed", k=step.k, x=plain(step.x), size=norm(step.g), p=Lit(plain(step.p)))
+                key = "directed" if step.g.any() else "level"
+                said = Say(key, k=step.k, x=plain(step.x), size=norm(step.g), p=Lit(plain(step.p)))
                 return "gradient", [said, *slopes(self.function, step.x, step.g)]
             case Searched() if self.eta:
                 best = self.best(step)

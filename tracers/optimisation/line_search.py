@@ -181,7 +181,9 @@ class LineSearchReplay(Replay):
 
     def trial(self, step: Tried) -> tuple[str, list[Say]]:
         probe, origin, settings = step.probe, self.phi.origin, self.settings
-        says = [Say("trial", k=step.k, length=probe.length), self.evaluation(probe)]
+        how = "doubled" if step.high is None else "shortened" if self.method == "armijo" else "bisected"
+        ends = {"low": step.low, "high": step.high, "shrink": settings.shrink}
+        says = [Say(f"trial_{how if step.k > 1 else 'first'}", length=probe.length, **ends), self.evaluation(probe)]
         if probe.value is not None:
             sign = Tex("<" if step.verdict == "long" else r"\ge")
             slots = {"value": origin.value, "c1": settings.c1, "length": probe.length, "slope": Factor(origin.slope)}

@@ -71,11 +71,8 @@ class QuasiNewtonReplay(DescentReplay):
             case Directed():
                 given = {"M": self.matrices[step.k], "g": step.g[:, None], "p": Lit(plain(step.p))}
                 said = Say(f"direction_{self.letter.template}", **given, **slots)
-                return "direction", [said] if step.k else [
-                    Say("gradient"),
-                    *slopes(self.function, step.x, step.g),
-                    said,
-                ]
+                first = [] if step.k else [Say("gradient"), *slopes(self.function, step.x, step.g)]
+                return "direction", [*first, said]
             case Searched():
                 return "length", [self.search(step)]
             case Differenced():
@@ -93,12 +90,12 @@ class QuasiNewtonReplay(DescentReplay):
 
     def correction(self, step: Corrected) -> Say:
         old, new, u, v = secant(step)
-        first, second = step.parts
+        (first, second), image = step.parts, old @ u
         slots = {"k": step.k, "j": step.k - 1, "old": old, "new": Lit(new), "vu": v @ u}
         if self.method == "broyden":
             weights = {"alpha": self.alpha, "rest": 1 - self.alpha}
-            return Say("update_broyden", dfp=first, bfgs=second, **weights, **slots)
-        image = old @ u
+            V = eye(v, len(v)) - np.outer(v, u) / (v @ u)
+            return Say("update_broyden", dfp=first, bfgs=second, w=plain(image), V=plain(V), **weights, **slots)
         outer = {"vv": np.outer(v, v), "ww": np.outer(image, image)}
         return Say(f"update_{self.method}", products=dot(v, u), w=plain(image), uw=u @ image, **outer, **slots)
 

@@ -82,8 +82,9 @@ class HardMarginReplay(MarginReplay):
             case Inseparable():
                 return self.inseparable(step)
             case Narrowed(support=rows):
-                key = "narrowed" if self.by_dual else "narrowed_primal"
-                said = Say(key, points=self.names(rows), count=len(self.data.X) - len(rows))
+                others = len(self.data.X) - len(rows)
+                key = "all_touch" if not others else "narrowed" if self.by_dual else "narrowed_primal"
+                said = Say(key, points=self.names(rows), count=others)
                 return Frame(said, "solve", [[self.picture(None, rows)], [self.constraints(None, rows)]])
             case Verified():
                 i, found = int(np.argmax(step.margins)), self.solution

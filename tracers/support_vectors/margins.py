@@ -5,9 +5,10 @@ from typing import Any, assert_never
 
 import numpy as np
 
-from algorithms.arithmetic import Matrix, Vector
+from algorithms.arithmetic import Matrix, Vector, like
 from algorithms.support_vectors.lagrange import (
     GRAM_CORNER,
+    ONE_BY_ONE,
     Balanced,
     Combined,
     Constrained,
@@ -163,9 +164,12 @@ class MarginReplay(Replay):
                 signed = self.solution.alpha * y
                 terms = signed_sum([(signed[i], Tex("@x", x=X[i])) for i in self.solution.support[:6]], 4)
                 flat = [Say("svm_no_line")] * (not step.w.any())
+                alpha = self.solution.alpha
+                free = np.count_nonzero((alpha > 0) & (alpha < like(alpha, self.C) if self.C else True))
+                unworked = [Say("svm_from_solver", count=free + 1)] * (int(free) > ONE_BY_ONE)
                 picture = self.picture(None, (), self.supporters(self.solution))
                 said = Say("svm_weighted", terms=terms, w=Lit(step.w))
-                return Frame(said, "w", [[picture], [self.multipliers()]], flat)
+                return Frame(said, "w", [[picture], [self.multipliers()]], [*unworked, *flat])
             case Offset(j=j):
                 said = Say("offset", x=name(j), y=y[j], products=dot(self.solution.w, X[j]), b=Lit(step.b))
                 return Frame(said, "b", [[self.picture(self.solution, [j])], [self.offset_panel(j)]])

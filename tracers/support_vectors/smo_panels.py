@@ -81,7 +81,8 @@ class SmoPanels:
             )
             for i in shown
         ]
-        header = ["", Tex("y_i"), Tex(r"\alpha_i"), Tex("E_i"), Tex("y_i g(x_i)"), Say("off_by")]
+        margin = Say("margin", y=Symbol("y", "i"), x=Symbol("x", "i"))
+        header = ["", *(Symbol(letter, "i") for letter in "yαE"), margin, Say("off_by")]
         return Table(Say("kkt", b=state.b), header, rows, excerpt(len(rows), len(y)))
 
     def box(self, step: Solving) -> Plot:
