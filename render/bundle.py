@@ -86,7 +86,8 @@ class Bundle(Windows):
         return shell(self.run, self.typesetter) + notes(self.run.problem.lesson, self.language)
 
     def contents(self, steps: range) -> dict[str, Any]:
-        packer, replay = Packer(self.typesetter), self.run.replay
+        replay = self.run.replay
+        packer = Packer(self.typesetter, replay.widths)
         frames = [packer.frame(replay.frame_at(index), replay.question_at(index + 1)) for index in steps]
         return {
             "frames": frames,

@@ -6,7 +6,7 @@ from itertools import chain
 from typing import Any
 
 from inputs.settings import Choice
-from render import alignment, tables
+from render import alignment, sizes, tables
 from render.alignment import Decision
 from render.bundle import Windows
 from render.controls import controls, presenter_bar, stage
@@ -43,6 +43,7 @@ class ComparisonBundle(Windows):
         self.typesetter = Typesetter(self.language)
         self.labels = [f"{TAGS[number]} {self.label(number)}".strip() for number in range(len(self.runs))]
         self.columns = 2 if "overlay" in self.words or len(self.runs) == 3 else 3
+        self.widths = [1.6, 1] if "overlay" in self.words else [1] * self.columns
 
     def label(self, number: int) -> str:
         """What sets this run apart from the others."""
@@ -62,9 +63,8 @@ class ComparisonBundle(Windows):
         parted = self.parting[0] if self.parting else self.count
         phases = [Say("phase_together")] * parted + [Say("phase_apart")] * (self.count - parted)
         title = self.words["title"][self.language] if self.words else self.typesetter.word("compare")
-        widths = [1.6, 1] if "overlay" in self.words else [1] * self.columns
         return f"""<div class="screen compared{" many" * (len(self.runs) > 2)}">
-{presenter_bar(title, self.columns, ["formulas"], self.typesetter)}{stage(widths)}
+{presenter_bar(title, self.columns, ["formulas"], self.typesetter)}{stage(self.widths)}
 <div class="told" tabindex="0"><p class="sentence" aria-live="polite"><span class="said"></span></p>
 <div class="formulas" data-part="formulas"></div></div>
 {controls(phases, ["present"], self.typesetter)}</div>"""
@@ -82,7 +82,9 @@ class ComparisonBundle(Windows):
         pictures = [self.picture(number, frame) for number, frame in enumerate(frames)]
         if "overlay" in self.words:
             pictures = [self.overlaid(pictures)]
-        panels = [packer.panel(picture) for packer, picture in zip(packers, pictures, strict=False)]
+        column = pictures[: 1 + (len(pictures) > 2)]  # Three pictures or more come in two rows.
+        bodies = sizes.bodies(column, self.widths[0] / sum(self.widths), sizes.WHOLE_STAGE)[-1]
+        panels = [packer.panel(picture, bodies) for packer, picture in zip(packers, pictures, strict=False)]
         panels.append(self.table(step, packers[0]))
         return {
             "sentence": packers[0].pooled([self.banner(step)]),
@@ -132,7 +134,8 @@ class ComparisonBundle(Windows):
         packer = Packer(self.typesetters[number])
         told, pool = packer.told([frame.words, *frame.asides], frame.spoilers), list(packer.pool)
         words, formulas = ("".join(pool[piece] for piece in told[part]) for part in ("sentence", "formulas"))
-        return f'<div class="voice" tabindex="0"><b>{html.escape(self.labels[number])}</b> {words}{formulas}</div>'
+        name = html.escape(self.labels[number])
+        return f'<div class="voice" tabindex="0"><b>{name}</b> {words}<div class="formulas">{formulas}</div></div>'
 
     def table(self, step: int, packer: Packer) -> dict[str, Any]:
         settled: dict[str, dict[int, Decision]] = {}

@@ -4,8 +4,9 @@ import json
 from collections.abc import Sequence
 from typing import Any
 
-from render import plots, tables
+from render import plots, sizes, tables
 from render.graphs import Drawing
+from render.labels import Labeller
 from render.pictures import pictures
 from render.questions import marking
 from render.typeset import Typesetter
@@ -21,10 +22,10 @@ def encoded(content: Any) -> str:
 class Packer:
     """Replaces each piece of markup by its number in a pool."""
 
-    def __init__(self, typesetter: Typesetter) -> None:
-        self.typesetter = typesetter
+    def __init__(self, typesetter: Typesetter, widths: Sequence[float] = ()) -> None:
+        self.typesetter, self.widths = typesetter, widths
         self.pool: dict[str, int] = {}
-        self.backdrops: dict[str, Backdrop] = {}
+        self.backdrops: dict[str, tuple[Backdrop, list[Labeller]]] = {}
 
     def pooled(self, pieces: Sequence[str]) -> list[int]:
         return [self.pool.setdefault(piece, len(self.pool)) for piece in pieces]
@@ -50,17 +51,24 @@ class Packer:
         return self.told([question.ask]) | marking(question, self.typesetter) | own_picture
 
     def columns(self, columns: Columns) -> list[list[dict[str, Any]]]:
-        return [[self.panel(panel) for panel in column] for column in columns]
+        return [
+            [*map(self.panel, column, sizes.bodies(column, width / sum(self.widths), sizes.STAGE))]
+            for column, width in zip(columns, self.widths, strict=True)
+        ]
 
-    def panel(self, panel: Panel) -> dict[str, Any]:
+    def panel(self, panel: Panel, bodies: Sequence[sizes.Size], bare: bool = False) -> dict[str, Any]:
+        """`bodies` are its sizes on a wide screen and on a narrow one. A `bare` plot has no axes."""
         typesetter, note = self.typesetter, self.typesetter.html(panel.note)
         packed: dict[str, Any] = {"kind": "markup"}
         match panel:
             case Plot(_, ground):
-                self.backdrops[ground.id] = ground
+                if ground.id not in self.backdrops:
+                    areas = bodies if bare else [sizes.inside_axes(ground, body) for body in bodies]
+                    self.backdrops[ground.id] = ground, [Labeller(ground, area, typesetter) for area in areas]
                 marks = [*panel.marks, *panel.spoilers]
+                places = [labeller.places(marks) for labeller in self.backdrops[ground.id][1]]
                 packed = {"kind": "plot", "backdrop": ground.id, "safe": len(panel.marks)}
-                pieces = [encoded(plots.trace(mark, ground.box, typesetter)) for mark in marks]
+                pieces = [encoded(plots.labelled(mark, ground.box, places, typesetter)) for mark in marks]
                 note = f"{plots.legend([*ground.marks, *marks], typesetter)} {typesetter.html(ground.note)} {note}"
             case Graph():
                 drawing = Drawing(panel, typesetter)
@@ -76,5 +84,4 @@ class Packer:
         return packed | {"title": title, "note": note_number, "pieces": self.pooled(pieces)}
 
     def packed_backdrops(self, without: set[str]) -> dict[str, Any]:
-        wanted = (ground for id, ground in self.backdrops.items() if id not in without)
-        return {ground.id: plots.backdrop(ground, self.typesetter) for ground in wanted}
+        return {id: plots.backdrop(*held, self.typesetter) for id, held in self.backdrops.items() if id not in without}

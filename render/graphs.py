@@ -2,25 +2,15 @@
 
 import html
 import math
-import unicodedata
-from functools import lru_cache
 
 from render.layout import Layout, Point, lay_out
 from render.palette import colour
+from render.sizes import text_width
 from render.typeset import Typesetter, either
 from tracers.kit.frame import Edge, Graph, Vertex
 from tracers.kit.phrases import Value
 
 LINE, DIAMETER, MARGIN = 15, 62, 8
-
-
-@lru_cache(maxsize=4096)
-def text_width(text: str) -> float:
-    """Estimated, since the server may have no fonts."""
-    return sum(
-        13.2 if unicodedata.east_asian_width(letter) in "WF" else 4 if letter in " .,:il()|/" else 7.4
-        for letter in text
-    )
 
 
 def bowed(spline: list[Point]) -> list[Point]:

@@ -4,6 +4,7 @@ from itertools import groupby
 
 from render.frames import Packer, encoded
 from render.shell import explained
+from render.sizes import POSTER
 from render.typeset import Typesetter
 from tracers.assets import read_words
 from tracers.catalog import catalog
@@ -21,7 +22,8 @@ def home_bundle(language: str, addresses: tuple[tuple[str, str], ...] = ()) -> b
             run = solve(Problem(entry.id, language, poster["example"]))
             index = poster["step"] - 1 if poster["step"] > 0 else len(run.replay.trace.steps) + poster["step"]
             packer = Packer(Typesetter(language, words))
-            panel = packer.panel(run.replay.frame_at(index).columns[poster.get("column", 0)][poster.get("panel", 0)])
+            picture = run.replay.frame_at(index).columns[poster.get("column", 0)][poster.get("panel", 0)]
+            panel = packer.panel(picture, [POSTER, POSTER], bare=True)
             posters[entry.id] = {"panel": panel, "pool": list(packer.pool), "backdrops": packer.packed_backdrops(set())}
             cards.append(
                 f'<a class="card" href="{links[entry.id]}" data-lesson="{entry.id}">'

@@ -32,6 +32,11 @@ def colour(role: Role) -> str:
     return role if isinstance(role, str) else f"class{role % len(CLASS_COLOURS)}"
 
 
+def lettering(role: Role) -> str:
+    """The colour of a mark's label. Two of the roles are too faint to read."""
+    return "ink" if role in ("muted", "focus") else colour(role)
+
+
 def class_shape(role: Role) -> tuple[str, str]:
     return CLASS_SHAPES[0 if isinstance(role, str) else role % len(CLASS_SHAPES)]
 

@@ -2,11 +2,14 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from render.palette import class_shape, colour
+from render.labels import Labeller, Place, Places
+from render.palette import class_shape, colour, lettering
+from render.sizes import margins
 from render.typeset import Typesetter
 from tracers.kit.frame import Backdrop
 from tracers.kit.geometry import Box
@@ -40,16 +43,28 @@ def trace(mark: Mark, box: Box, typesetter: Typesetter) -> dict[str, Any]:
     outline = {"width": 2.2} if mark.shape in ("ring", "box") else {"color": "paper", "width": mark.size / 12}
     marker = {"color": tone, "symbol": shape(mark)[0], "size": mark.size, "line": outline}
     dots = common | {"zorder": 2, "mode": "markers", "marker": marker | {"opacity": int(mark.shape != "none")}}
-    if mark.labels:
-        dots |= {
-            "mode": "markers+text",
-            "text": ["\u2009" + label(value, typesetter) for value in mark.labels],
-            "textposition": {"class": "top right", "none": "middle center"}.get(mark.shape, "bottom right"),
-            "textfont": {"color": "ink" if mark.role == "muted" else tone, "size": 14},
-        }
     if mark.hover:
         dots |= {"hoverinfo": "text+x+y", "hovertext": [label(value, typesetter) for value in mark.hover]}
     return dots
+
+
+def labelled(mark: Mark, box: Box, places: Sequence[Places], typesetter: Typesetter) -> dict[str, Any]:
+    """A trace for the player's own layer. `places` are for a wide screen and for a narrow one."""
+    if not isinstance(mark, Dots) or not mark.labels:
+        return trace(mark, box, typesetter)
+    spans = (
+        f'<span class="tone-{lettering(mark.role)}" style="{shift("wide", wide)}{shift("narrow", narrow)}">'
+        f"{label(value, typesetter)}</span>"
+        for value, wide, narrow in zip(mark.labels, *(each[mark.id] for each in places), strict=False)
+    )
+    return trace(mark, box, typesetter) | {"labels": "".join(spans)}
+
+
+def shift(screen: str, place: Place | None) -> str:
+    if place is None:
+        return ""
+    (right, up), (across, above) = place.side, place.gap
+    return f"--{screen}:calc({50 * (right - 1)}% + {across:.0f}px) calc({-50 * (up + 1)}% - {above:.0f}px);"
 
 
 def coordinates(values: np.ndarray, extent: float) -> list[float | None]:
@@ -62,7 +77,7 @@ def shape(dots: Dots) -> tuple[str, str]:
     return class_shape(dots.role) if dots.shape == "class" else SHAPES[dots.shape]
 
 
-def backdrop(ground: Backdrop, typesetter: Typesetter) -> dict[str, Any]:
+def backdrop(ground: Backdrop, labellers: Sequence[Labeller], typesetter: Typesetter) -> dict[str, Any]:
     box = ground.box
 
     def axis(title: Value, low: float, high: float) -> dict[str, Any]:
@@ -81,12 +96,15 @@ def backdrop(ground: Backdrop, typesetter: Typesetter) -> dict[str, Any]:
         "xaxis": axis(ground.axes[0], box.left, box.right),
         "yaxis": axis(ground.axes[1], box.bottom, box.top) | ({"scaleanchor": "x"} if ground.equal else {}),
         "font": {"color": "muted", "size": 12, "family": "STIX Two Math, serif"},
-        "margin": {"l": 6 if ground.axes[1] == "" else 46, "r": 6, "t": 4, "b": 4 if ground.axes[0] == "" else 36},
+        "margin": margins(ground),
         "hovermode": "closest",
         "dragmode": False,
     }
     data = [trace(mark, box, typesetter) for mark in ground.marks]
-    return {"data": data, "layout": layout, "editable": ground.editable, "level": ground.level}
+    named = [replace(mark, shape="none", hover=()) for mark in ground.marks if isinstance(mark, Dots) and mark.labels]
+    fixed = [labeller.fixed for labeller in labellers]
+    labels = [labelled(mark, box, fixed, typesetter) | {"name": f"backdrop/{mark.id}", "zorder": 3} for mark in named]
+    return {"data": data, "labels": labels, "layout": layout, "editable": ground.editable, "level": ground.level}
 
 
 def legend_key(mark: Mark) -> str:

@@ -70,7 +70,7 @@ def scrub(page, step):
 
 OVERFLOWING = """() => [...document.querySelectorAll('.screen .told, .screen .panel .body')].flatMap((part) => {
     const [wide, tall] = [part.scrollWidth - part.clientWidth, part.scrollHeight - part.clientHeight];
-    const name = part.closest('.panel')?.querySelector('figcaption').innerText ?? 'sentence and formulas';
+    const name = part.closest('.panel')?.querySelector('figcaption').textContent ?? 'sentence and formulas';
     const long = part.querySelector(':scope > table, .layer');
     const spills = (wide > 4 && !part.querySelector('.layer')) || (tall > 4 && !long);
     return spills ? [`${name}: ${wide}×${tall}`] : [];

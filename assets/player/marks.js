@@ -63,9 +63,7 @@ export class Marks {
       const from = glide && mark.at && alike(mark.at.x, trace.x) ? mark.at : null;
       Object.assign(mark, { json, trace, from, began, at: trace, stale: true });
       mark.path.setAttribute("style", styleOf(trace));
-      mark.labels.className = trace.textposition ?? "";
-      mark.labels.style.cssText = trace.text ? `color:var(--${trace.textfont.color});--r:${trace.marker.size / 2}px` : "";
-      fill(mark.labels, (trace.text ?? []).map((text) => `<span>${text}</span>`).join(""));
+      fill(mark.labels, trace.labels ?? "");
     }
     for (const [name, { path, labels }] of before) if (!this.shown.has(name)) [path, labels].forEach((part) => part.remove());
     this.advance();
@@ -90,7 +88,8 @@ export class Marks {
     const move = (point, i) => (!point ? "" : symbol ? `M${point}${symbol}` : `${points[i - 1] ? "L" : "M"}${point}`);
     path.setAttribute("d", points.map(move).join(""));
     [...labels.children].forEach((label, i) => {
-      label.style.cssText = points[i] ? `left:${points[i][0]}px;top:${points[i][1]}px` : "display:none";
+      const [x, y] = points[i] ?? [-FAR, 0];
+      Object.assign(label.style, { left: `${x}px`, top: `${y}px` });
     });
   }
 

@@ -1,5 +1,6 @@
 // Shows the frames that Python built, one step at a time. It holds no algorithm.
 import { element, fill, joined } from "./dom.js";
+import { fit } from "./fitting.js";
 import { Frames } from "./frames.js";
 import { enableEditing } from "./gestures.js";
 import { listenForKeys, releaseKeys } from "./keys.js";
@@ -35,6 +36,9 @@ export class Player {
     this.root.addEventListener("pointerdown", (event) => this.practice?.click(event, this.stage.plotAt(event.target)), true);
     // The stylesheet gives `color` a transition, which is how a change of theme is heard.
     this.root.ontransitionend = ({ target }) => target === this.root && this.stage?.refit();
+    this.resizing = new ResizeObserver(() => this.fit());
+    this.resizing.observe(this.root);
+    document.fonts.addEventListener("loadingdone", () => this.fit(), { signal: this.closing.signal });
   }
 
   async open(options, readBundle, send) {
@@ -99,7 +103,10 @@ export class Player {
       next: () => this.seek(step + 1),
       last: () => this.seek(steps),
       play: () => (this.timer ? this.pause() : this.play(step === steps ? 1 : step + 1)),
-      decimals: () => (this.decimals = this.root.classList.toggle("decimals")),
+      decimals: () => {
+        this.decimals = this.root.classList.toggle("decimals");
+        this.fit();
+      },
       practise: () => this.practise(!this.practising),
       ask: () => this.practise(!this.practising),
       present: () => this.presenter.turn(true),
@@ -203,11 +210,16 @@ export class Player {
     this.side?.show(window.lines, step, frame.at);
     const scrollPanels = this.stage.show({ ...window, frame }, this.frames.backdrops, glide, this.practising);
     // Last, because each of these makes the browser lay the page out.
+    this.fit();
     scrollPanels();
     this.side?.scroll();
     parts.told.scrollTop = 0;
     Object.assign(this, { shown: step, drawnAt: now });
     this.root.dataset.step = step;
+  }
+
+  fit() {
+    fit([...this.root.querySelectorAll(".told, .voice, .markup > .body")]);
   }
 
   writeAddress() {
@@ -219,6 +231,7 @@ export class Player {
 
   close() {
     this.closing.abort();
+    this.resizing.disconnect();
     this.pause();
     this.ready = false;
     if (this.frames) this.frames.abandoned = true;

@@ -31,7 +31,7 @@ function themed(figure, dark) {
 
 export class PlotView {
   constructor(body, backdrop, bare = false) {
-    Object.assign(this, { body, backdrop, bare });
+    Object.assign(this, { body, backdrop, bare, labels: backdrop.labels.map((trace) => JSON.stringify(trace)) });
     this.figure = element("div", "layer", body);
     this.marks = new Marks(body);
     this.observer = new ResizeObserver(() => this.area && this.refit());
@@ -40,7 +40,7 @@ export class PlotView {
 
   show(pieces, glide) {
     if (!this.area) this.draw();
-    this.marks.show(pieces, glide);
+    this.marks.show([...this.labels, ...pieces], glide);
   }
 
   draw() {

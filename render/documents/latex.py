@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 
 from render.documents.outline import Heading, Paragraph, Part, plain
 from render.documents.source import Source
-from render.graphs import text_width
+from render.sizes import text_width
 from render.typeset import Typesetter
 from tracers.kit.frame import Table
 from tracers.kit.phrases import Tex, Value

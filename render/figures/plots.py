@@ -1,17 +1,19 @@
 """Plots and pictures, on matplotlib's own axes."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from matplotlib.axes import Axes
 
 from render.figures.canvas import Canvas, Room, font, one_line, tint
-from render.palette import CLASS_SHAPES, class_shape
+from render.labels import Labeller, Place
+from render.palette import CLASS_SHAPES, PALETTE, class_shape, lettering
 from render.typeset import Typesetter
 from tracers.kit.frame import Pictures, Plot
 from tracers.kit.marks import Area, Dots, Mark, Stroke
 
 CLASS_MARKERS = dict(zip(CLASS_SHAPES, "oXs^D", strict=True))
 MARKERS = {"ring": "o", "box": "s", "star": "*", "centre": (6, 1, 0), "none": ""}
-LABEL_PLACES = {"class": ((4, 4), "left", "bottom"), "none": ((0, 0), "center", "center")}
 
 
 def plot(canvas: Canvas, room: Room, panel: Plot, typesetter: Typesetter) -> None:
@@ -21,9 +23,12 @@ def plot(canvas: Canvas, room: Room, panel: Plot, typesetter: Typesetter) -> Non
     axes, size = canvas.axes(inner), box.size
     if ground.equal:
         size = np.array([inner.width, inner.height]) * max(size / (inner.width, inner.height))
-    for layer, marks in enumerate([ground.marks, [*panel.marks, *panel.spoilers]]):
+    labeller, moving = Labeller(ground, (inner.width, inner.height), typesetter), [*panel.marks, *panel.spoilers]
+    for layer, marks, places in ((2, ground.marks, labeller.fixed), (5, moving, labeller.places(moving))):
         for mark in marks:
-            draw(axes, mark, 2 + 3 * layer, typesetter)
+            draw(axes, mark, layer)
+            if isinstance(mark, Dots) and mark.labels:
+                write(axes, mark, places[mark.id], typesetter)
     low, high = box.centre - size / 2, box.centre + size / 2
     axes.set(xlim=(low[0], high[0]), ylim=(low[1], high[1]), frame_on=False, axisbelow=True)
     axes.grid(color=tint("grid"))
@@ -34,7 +39,7 @@ def plot(canvas: Canvas, room: Room, panel: Plot, typesetter: Typesetter) -> Non
         axis.set_label_text(name, fontproperties=font(), fontsize=12, color=tint("muted"), parse_math=False)
 
 
-def draw(axes: Axes, mark: Mark, layer: int, typesetter: Typesetter) -> None:
+def draw(axes: Axes, mark: Mark, layer: int) -> None:
     xy, ink = np.asarray(mark.xy, dtype=float).reshape(-1, 2), tint(mark.role)
     match mark:
         case Area():
@@ -48,11 +53,17 @@ def draw(axes: Axes, mark: Mark, layer: int, typesetter: Typesetter) -> None:
             face, edge, line = ("none", ink, 2) if hollow else (ink, "white", mark.size / 14)
             size = mark.size * (1.4 if mark.shape == "star" else 1)
             axes.plot(*xy.T, ls="", marker=marker, ms=size, mfc=face, mec=edge, mew=line, zorder=layer + 2)
-            offset, across, up = LABEL_PLACES.get(mark.shape, ((6, -6), "left", "top"))
-            for point, label in zip(xy.tolist(), mark.labels, strict=False):
-                text = one_line(typesetter.text(label, decimals=True))
-                written = axes.annotate(text, point, offset, textcoords="offset points", ha=across, va=up, zorder=9)
-                written.set(fontproperties=font(), fontsize=13, color=ink, parse_math=False)
+
+
+def write(axes: Axes, dots: Dots, places: Sequence[Place | None], typesetter: Typesetter) -> None:
+    for point, label, place in zip(
+        np.asarray(dots.xy, dtype=float).reshape(-1, 2).tolist(), dots.labels, places, strict=False
+    ):
+        if place:
+            across, up = ("center", "left", "right")[place.side[0]], ("center", "bottom", "top")[place.side[1]]
+            text = one_line(typesetter.text(label, decimals=True))
+            written = axes.annotate(text, point, place.gap, textcoords="offset points", ha=across, va=up, zorder=9)
+            written.set(fontproperties=font(), fontsize=13, color=PALETTE[lettering(dots.role)][0], parse_math=False)
 
 
 def pictures(canvas: Canvas, room: Room, panel: Pictures, typesetter: Typesetter) -> None:

@@ -1,46 +1,22 @@
-"""Every step of each lesson's first example, on a laptop's screen."""
+"""Every step of each lesson's first example, on a laptop's screen and on a phone's."""
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 
-from tests.browsing import OVERFLOWING, open_lesson
+from tests.browsing import open_lesson
+from tests.inspection import faults
 from tracers.catalog import catalog
-
-WALK = f"""async () => {{
-    const [player, range] = ['[data-player]', '.scrubber input'].map((part) => document.querySelector(part));
-    const boxes = (selector) => [...document.querySelectorAll(selector)].map((part) => part.getBoundingClientRect());
-    const share = (a, b, from, to) => Math.max(Math.min(a[to], b[to]) - Math.max(a[from], b[from]), 0);
-    const overlap = (a, b) => share(a, b, 'left', 'right') * share(a, b, 'top', 'bottom');
-    const fixed = () => JSON.stringify(boxes('.told, .controls, .side, .column'));
-    const [faults, layout] = [[], fixed()];
-    if (boxes('.controls button').some((box) => box.right > innerWidth || box.bottom > innerHeight)) {{
-        faults.push('a control is out of view');
-    }}
-    for (let step = 1; step <= Math.min(player.dataset.steps, 64); step++) {{
-        range.value = step;
-        range.dispatchEvent(new Event('input', {{ bubbles: true }}));
-        while (player.dataset.step != step) await new Promise(requestAnimationFrame);
-        const nodes = boxes('.vertex:not(.hidden) :is(rect, .label)');
-        const found = ({OVERFLOWING})();
-        if (nodes.some((a, i) => nodes.slice(0, i).some((b) => overlap(a, b) > 0.3 * a.width * a.height))) {{
-            found.push('nodes overlap');
-        }}
-        if (fixed() !== layout) found.push('the layout jumped');
-        faults.push(...found.map((fault) => `step ${{step}}, ${{fault}}`));
-    }}
-    return faults;
-}}"""
 
 
 @pytest.mark.parametrize("lesson", catalog())
 def test_nothing_overflows_overlaps_or_jumps(visitor, lesson):
     page = visitor(reduced_motion="reduce")
     open_lesson(page, lesson)
-    page.evaluate("document.fonts.ready")
-    faults = {"en": page.evaluate(WALK)}
+    found = {"en": faults(page, "laptop")}
     page.get_by_text("中文", exact=True).click()
     page.wait_for_selector("[data-player][lang=zh]")
-    assert faults | {"zh": page.evaluate(WALK)} == {"en": [], "zh": []}
+    found |= {"zh": faults(page, "laptop"), "phone": faults(page, "phone", 16)}
+    assert found == {"en": [], "zh": [], "phone": []}
 
 
 @pytest.mark.parametrize(
