@@ -253,7 +253,8 @@ class ValidationReplay(Replay):
 
     def phase(self, step: Step) -> Say:
         if isinstance(step, HeldOut | Averaged):
-            return Say("curve_phase", model=step.candidate)
+            roomy = len(self.candidates) <= ROUNDS
+            return Say("curve_phase", model=self.subject.label(step.candidate) if roomy else step.candidate)
         return Say("phase_start" if isinstance(step, Started | Split) else "phase_end")
 
     def finish(self) -> Outcome:

@@ -103,7 +103,7 @@ def written(w: Vector) -> Tex:
 def mean_square(residuals: Vector) -> Tex:
     shown = residuals if len(residuals) <= 6 else residuals[[0, 1, 2, 3, -1]]
     terms = total((Tex("{@miss}^2", miss=Factor(miss, True)) for miss in shown), 6 if len(residuals) <= 6 else 4)
-    return Tex(r"\tfrac{1}{@n} [@terms]", n=len(residuals), terms=terms)
+    return Tex(r"\tfrac{1}{@n} [@terms]" if len(residuals) > 1 else "@terms", n=len(residuals), terms=terms)
 
 
 def error_slips(error: Number, count: int) -> list[tuple[Say, Sequence[Value]]]:

@@ -22,7 +22,7 @@ from tracers.basics import curves
 from tracers.kit.frame import Backdrop, Block, Cell, Columns, Frame, Matrices, Panel, Plot, Row, Table
 from tracers.kit.lesson import Fresh, Lesson, Outcome, Replay
 from tracers.kit.marks import Dots, Mark, Stroke
-from tracers.kit.phrases import Lit, Say, Symbol, Tex, Value, joined
+from tracers.kit.phrases import Factor, Lit, Say, Symbol, Tex, Value, joined, total
 from tracers.kit.questions import Fill, Option, Pick, Question
 from tracers.kit.recording import record
 
@@ -136,7 +136,8 @@ class SelectionReplay(Replay):
                 said = Say("started_penalties" if self.by_penalty else "started")
                 return Frame(said, "each", panels, [self.how_tested(), *self.plot.asides])
             case Posed():
-                return Frame(Say("posed_ridge" if step.penalty else "posed", model=self.label(step)), "fit", panels)
+                said = Say("posed_ridge" if step.penalty else "posed", model=self.label(step))
+                return Frame(said, "fit", panels, [self.last_equation(step)])
             case Chosen():
                 if step.test_mse is None:
                     return Frame(Say("unchosen", model=self.label(step)), "choose", panels)
@@ -163,6 +164,19 @@ class SelectionReplay(Replay):
                 return Frame(said, "fit", panels, spoilers=[Say("through_all")] * through)
             case _:
                 assert_never(step)
+
+    def last_equation(self, step: Posed) -> Say:
+        """Its diagonal entry and its right-hand side, term by term."""
+        f, M = self.scores[step.number].f, step.degree
+        rows = [*zip(f.basis.x[:6], f.y[:6], strict=True)]
+        shown, more = (rows, []) if len(f.y) <= 5 else (rows[:2], [Tex(r"\cdots")])
+        powers: list[Value] = [Tex("{@x}^{@power}", x=Factor(x, True), power=2 * M) for x, _ in shown]
+        products: list[Value] = [Tex(r"{@x}^{@M} \times @y", x=Factor(x, True), M=M, y=Factor(y)) for x, y in shown]
+        penalty = [self.penalty(step.penalty)] * bool(step.penalty)
+        if not M:
+            powers, products = [len(f.y)], [Factor(y) for _, y in shown]
+        left = total([*powers, *more * bool(M), *penalty])
+        return Say("last_equation", left=left, entry=step.A[M, M], right=total(products + more), side=step.b[M])
 
     def verdict(self, step: Scored) -> Say:
         earlier = [score.test_mse for score in self.scores[: step.number] if score.test_mse is not None]
@@ -208,7 +222,7 @@ class SelectionReplay(Replay):
         w = self.scores[step.number].w
         longest = math.log1p(max(np.abs(score.w).max() for score in self.scores)) or 1
         cells = [[Symbol("w", j), Cell(value, bar=math.log1p(abs(value)) / longest)] for j, value in enumerate(w)]
-        height = max(5, -(-len(w) // 2))
+        height = 5 if len(w) <= 10 else 6
         rows = [Row([cell for pair in cells[j::height] for cell in pair]) for j in range(min(height, len(w)))]
         return Table(Say("coefficients"), [], rows)
 
@@ -249,7 +263,7 @@ class SelectionReplay(Replay):
     def phase(self, step: Step) -> Say:
         if isinstance(step, Started | Chosen):
             return Say("phase_start" if isinstance(step, Started) else "phase_end")
-        return Say("curve_phase", model=self.label(step) if self.by_penalty else step.degree)
+        return Say("curve_phase", model=self.penalty(step.penalty) if self.by_penalty else step.degree)
 
     def finish(self) -> Outcome:
         def described(score: Scored) -> dict[str, Value]:

@@ -100,18 +100,19 @@ class ClassSubject:
         if step is None:
             return Plot(title, self.backdrop, [])
         rows = step.rows if isinstance(step, HeldOut) else folds.rows
-        wrong = rows[step.predictions != self.data.y[rows]]
-        marks: list[Mark] = [plane.rings("wrong", [] if hide else wrong, "bad", Say("wrong"), size=13)]
+        wrong, room = rows[step.predictions != self.data.y[rows]], 6 if self.data.hand_sized else 3
+        marks: list[Mark] = [plane.rings("wrong", [] if hide else wrong, "bad", Say("wrong"), size=2 * room + 1)]
         if isinstance(step, Chosen):
             return Plot(title, self.map(step.candidate), marks)
         voters = self.learner.voters[folds.part(step.fold), : step.candidate]
         pairs = [(i, j) for i, near in zip(rows, voters, strict=True) for j in near] if voters.size <= 40 else []
         spokes = Stroke("spokes", apart(plane.xy[[i, j]] for i, j in pairs), "muted", 1, True)
-        return Plot(title, self.backdrop, [spokes, plane.rings("held", rows, "focus", Say("held"), size=6), *marks])
+        return Plot(title, self.backdrop, [spokes, plane.rings("held", rows, "focus", Say("held"), size=room), *marks])
 
     def scored(self, step: HeldOut) -> Say:
         wrong = step.rows[step.predictions != self.data.y[step.rows]].tolist()
         which = Say("which_wrong", rows=self.plane.names(wrong)) if wrong else Say("all_right")
+        which = which if len(wrong) <= 6 else Say("many_wrong", count=len(wrong))
         slots = {"wrong": len(wrong), "n": len(step.rows), "error": Lit(step.error), "which": which}
         return Say("held_classes", s=step.fold + 1, k=step.candidate, **slots)
 

@@ -7,6 +7,7 @@ from fractions import Fraction
 from random import Random
 from typing import assert_never
 
+from algorithms.arithmetic import Number, is_exact
 from algorithms.bayes.naive import (
     Conditional,
     Decided,
@@ -35,6 +36,8 @@ from tracers.kit.lesson import Fresh, Lesson, Outcome, Replay
 from tracers.kit.phrases import Lit, Say, Tex, Value, joined, total
 from tracers.kit.questions import Fill, Question
 from tracers.kit.recording import record
+
+HALF_TABLE = 6  # Rows that fit above the scores.
 
 
 @dataclass(frozen=True)
@@ -81,13 +84,15 @@ class NaiveBayesReplay(Replay):
         key = "problem" if settings.query else "problem_first_row"
         self.problem = Say(key, n=len(data.y), x=tuple(self.asked), lam=self.lam)
 
-    def fraction(self, count: int, among: int, outcomes: int) -> Tex:
-        """The estimate with its numbers, and unreduced, as the book leaves it."""
-        plain = Tex(r"\frac{@a}{@b}", a=count + self.lam, b=among + outcomes * self.lam)
-        if not self.lam:
-            return plain
-        template = r"\frac{@count + @lam}{@among + @outcomes \times @lam} = @plain"
-        return Tex(template, count=count, among=among, outcomes=outcomes, lam=self.lam, plain=plain)
+    def fraction(self, count: int, among: int, outcomes: int, probability: Number) -> Value:
+        """The estimate with its numbers, unreduced as the book leaves it, and then reduced."""
+        above, below = count + self.lam, among + outcomes * self.lam
+        template = r"\frac{@count + @lam}{@among + @outcomes \times @lam}"
+        smoothed = [Tex(template, count=count, among=among, outcomes=outcomes, lam=self.lam)] * bool(self.lam)
+        lowest = is_exact(probability) and probability.denominator == below
+        plain = [Tex(r"\frac{@a}{@b}", a=above, b=below)] * (not lowest)
+        worked = smoothed + plain or [Tex(r"@a \div @b", a=above, b=below)]
+        return joined(" = ", [*worked, Lit(probability)])
 
     def event(self, step: Conditional) -> Tex:
         feature = self.features[step.j]
@@ -107,10 +112,10 @@ class NaiveBayesReplay(Replay):
                     self.opening_asides(step),
                 )
             case Prior(k=k):
-                worked = self.fraction(step.count, N, len(classes))
+                worked = self.fraction(step.count, N, len(classes), step.probability)
                 slots = {"label": classes[k], "count": step.count, "n": N, "K": len(classes), "worked": worked}
                 right = [panels.probabilities((-1, k, 0), (-1, k, 0)), panels.class_tally(k)]
-                said = Say(f"prior_{smoothing}", c=self.is_class[k], p=Lit(step.probability), **slots)
+                said = Say(f"prior_{smoothing}", c=self.is_class[k], **slots)
                 return Frame(said, "prior", [[panels.rows(k=k)], right])
             case Conditional(j=j, k=k, value=value):
                 values = self.features[j].values or ()
@@ -123,8 +128,7 @@ class NaiveBayesReplay(Replay):
                     among=step.class_count,
                     S=len(values),
                     event=self.event(step),
-                    worked=self.fraction(step.count, step.class_count, len(values)),
-                    p=Lit(step.probability),
+                    worked=self.fraction(step.count, step.class_count, len(values), step.probability),
                 )
                 whole = step.every_value is not None
                 asides = [Say(f"zero_{smoothing}")] * (step.count == 0) + [Say("same_way")] * whole
@@ -211,8 +215,11 @@ class NaiveBayesReplay(Replay):
     def ending(self, focus: Sequence[int]) -> Columns:
         normalised, panels = self.trace.last(Normalised), self.panels
         leader = self.verdict.best[0] if normalised else 0
+        scores = self.scores(len(self.classes), focus, True)
+        if normalised and len(normalised.beliefs) > HALF_TABLE:
+            return [[panels.beliefs(normalised, leader)], [panels.probabilities(EVERYTHING), scores]]
         above = panels.beliefs(normalised, leader) if normalised else panels.probabilities(EVERYTHING)
-        return [[panels.probabilities(EVERYTHING, using=leader)], [above, self.scores(len(self.classes), focus, True)]]
+        return [[panels.probabilities(EVERYTHING, using=leader)], [above, scores]]
 
     def question(self, step: Step) -> Question | None:
         panels, classes, lam = self.panels, self.classes, self.lam

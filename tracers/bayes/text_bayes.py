@@ -91,10 +91,10 @@ class TextBayesReplay(Replay):
         V = len(model.bags.vocabulary)
         match step:
             case Split():
-                columns = [[panels.messages(first=True, split=False)], [panels.word_list(Say("its_words"), step.words)]]
+                columns = [[panels.messages(first=True, split=False)], [panels.messages(first=True)]]
                 return Frame(Say("split", count=len(step.words)), "split", columns)
             case Listed():
-                columns = [[panels.messages()], [panels.word_list(Say("vocabulary"), panels.words)]]
+                columns = [[panels.messages()], [panels.vocabulary()]]
                 return Frame(Say("listed", all=step.words_in_all, V=Lit(V)), "vocabulary", columns)
             case Vectorised():
                 x = tuple(step.vector.get(word, 0) for word in panels.words)
@@ -204,15 +204,11 @@ class TextBayesReplay(Replay):
         return [left, [right[0], Table(Say("two_ways"), [Tex("c"), Say("sum_of_logs"), Say("float_product")], rows)]]
 
     def question(self, step: Step) -> Question | None:
-        panels, small = self.panels, self.data.hand_sized
+        small = self.data.hand_sized
         match step:
             case Listed() if small and step.size <= 30:
                 slips = [(Say("slip_all_words"), [step.words_in_all])]
-                columns: Columns = [
-                    [panels.messages()],
-                    [panels.word_list(Say("its_words"), self.trace.steps[0].words)],
-                ]
-                return Fill(Say("ask_vocabulary"), [(Tex("V"), step.size)], slips, columns=columns)
+                return Fill(Say("ask_vocabulary"), [(Tex("V"), step.size)], slips)
             case Counted(k=k) if small:
                 blanks = [(Tex("P(@label)", label=self.classes[k]), step.prior), (Tex("N_c"), step.total)]
                 ask = Say(f"ask_counted_{self.kind}", label=self.classes[k])

@@ -16,7 +16,7 @@ from tracers.kit.geometry import Box, apart
 from tracers.kit.marks import Dots, Mark, Stroke
 from tracers.kit.phrases import Say, Tex, Value
 
-MESSAGES_SHOWN, WORDS_SHOWN, WORDS_A_ROW = 10, 15, 4
+MESSAGES_SHOWN, WORDS_SHOWN, VOCABULARY_SHOWN, WORDS_A_ROW = 10, 15, 64, 4
 Evidence = Queried | Weighed | Absent
 
 
@@ -39,12 +39,14 @@ class Panels:
         self.data, self.rows, self.model, self.evidence, self.pair = data, rows, model, evidence, pair
         self.words, self.position = list(model.bags.vocabulary), model.bags.vocabulary
         self.weighed = [step for step in evidence if isinstance(step, Weighed)]
-        leads = [lead(step.log_scores, pair) or 0 for step in evidence]
+        # Once both classes are ruled out there is no ratio, and the waterfall ends.
+        leads = [ratio for step in evidence if (ratio := lead(step.log_scores, pair)) is not None]
         reach = max((abs(value) for value in leads if math.isfinite(value)), default=0) or 1
         self.heights = np.clip(leads, -1.1 * reach, 1.1 * reach)
         low, high = min(self.heights.min(), -reach / 4), max(self.heights.max(), reach / 4)
+        self.infinite = next((at for at, ratio in enumerate(leads) if math.isinf(ratio)), len(evidence))
         self.named = len(evidence) <= 7  # Whether the bars have room for their words.
-        box = Box(0, len(leads) + 0.3, low - (high - low) * (0.3 if self.named else 0.1), high + (high - low) / 10)
+        box = Box(0, len(evidence) + 0.3, low - (high - low) * (0.3 if self.named else 0.1), high + (high - low) / 10)
         level = Stroke("even", [[box.left, 0], [box.right, 0]], "muted", 1, True)
         self.backdrop = Backdrop("running", box, ("", Say("log_odds")), [level])
 
@@ -63,11 +65,15 @@ class Panels:
             text = quoted(" · ".join(data.words[i][:40]) if split else data.texts[i])
             state: State = "focus" if lit else "" if k is None else "dim"
             rows.append(Row([i + 1, Cell(text, "wrap"), *class_cells(data.classes, [int(data.y[i])])], state))
-        return Table(Say("training"), ["", Say("message"), Say("class")], rows, excerpt(len(rows), len(self.rows)))
+        title = Say("training_words" if split else "training")
+        return Table(title, ["", Say("message"), Say("class")], rows, excerpt(len(rows), len(self.rows)))
 
-    def word_list(self, title: Value, words: Sequence[str], most: int = 64) -> Table:
-        cells = [Say("numbered", number=n + 1, word=word) for n, word in enumerate(words[:most])]
-        return Table(title, [], in_rows(cells, 3 if len(words) <= 48 else 4), excerpt(len(cells), len(words)))
+    def vocabulary(self) -> Table:
+        words = self.words
+        cells = [Say("numbered", number=n + 1, word=word) for n, word in enumerate(words[:VOCABULARY_SHOWN])]
+        return Table(
+            Say("vocabulary"), [], in_rows(cells, 3 if len(words) <= 48 else 4), excerpt(len(cells), len(words))
+        )
 
     def vectors(self, classes: int, first: bool = False) -> Table:
         """A column for each message, then the sums of the first so many classes."""
@@ -92,7 +98,10 @@ class Panels:
         """The message. Each of the first so many words weighed has its class's colour, and a bar for its strength."""
         ratios = {step.word: self.ratio(step.word) for step in self.weighed[:done]}
 
-        def cell(word: str) -> Cell:
+        def cell(at: int) -> Cell:
+            word = words[at]
+            if self.model.bernoulli and word in words[:at]:  # Only its first occurrence counts.
+                return Cell(word, "dim", bar=0)
             state: State = "focus" if word == current else "" if word in self.position else "dim"
             ratio = ratios.get(word)
             if ratio is None:
@@ -101,7 +110,7 @@ class Panels:
             return Cell(Say("with_ratio", word=word, ratio=signed), state, self.favoured(ratio), abs(ratio) / 3)
 
         shown = nearby(len(words), words.index(current) if current else 0, 6 * WORDS_A_ROW)
-        cells = [cell(words[at]) for at in shown]
+        cells = [*map(cell, shown)]
         return Table(Say("query"), [], in_rows(cells, 3 if len(words) < 10 else 4), excerpt(len(shown), len(words)))
 
     def counts(self, done: int, current: str | None = None) -> Table:
@@ -132,7 +141,7 @@ class Panels:
             marks.append(
                 Stroke(f"for-{k}", bars, k, 5 if many else 16, name=Say("favours", label=self.data.classes[k]))
             )
-        stairs = apart([[at + 0.5, top], [min(at + 1.5, done), top]] for at, top in enumerate(tops))
+        stairs = apart([[at + 0.5, top], [min(at + 1.5, len(tops)), top]] for at, top in enumerate(tops))
         marks += [Stroke("stairs", stairs, "ink", 1), Dots("now", stairs[-1:], "focus", "ring", 9)]
         if self.named:
             names = [
@@ -141,7 +150,8 @@ class Panels:
             box = self.backdrop.box
             places = [[at + 0.5, box.bottom + box.size[1] / 14] for at in range(done)]
             marks.append(Dots("names", places, "muted", "none", labels=names[:done]))
-        return Plot(Say("running"), self.backdrop, marks)
+        note = Say("undefined_ratio" if done > len(tops) else "infinite_ratio") if done > self.infinite else None
+        return Plot(Say("running"), self.backdrop, marks, note)
 
     def telling(self) -> Table:
         """The words with the most extreme log ratios, the commoner first on a tie."""

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from algorithms.arithmetic import Matrix, Number
+from algorithms.arithmetic import Matrix, Number, Root
 from algorithms.neighbours.distances import SIMILARITIES
 from algorithms.neighbours.measures import (
     Angled,
@@ -36,7 +36,9 @@ Pair = Measured | Weighed | Angled
 def value_of(step: Pair) -> Number | None:
     if isinstance(step, Measured):
         return step.length.distance
-    return step.distance if isinstance(step, Weighed) else step.similarity
+    if isinstance(step, Weighed):
+        return step.distance
+    return float(step.similarity) if isinstance(step.similarity, Root) else step.similarity  # Surds are hard to rank.
 
 
 def inverse_symbol(step: Inverted) -> Tex:

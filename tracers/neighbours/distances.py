@@ -156,7 +156,7 @@ class DistancesReplay(Replay):
         means = [self.data.X[row].sum() / len(step.u) for row in (self.i, step.j)]
         numbers = {"u": step.u, "v": step.v, "uu": step.uu, "vv": step.vv, "product": step.product, "means": means}
         terms = total(map(product, step.u, step.v), 4)
-        return Say(f"angled_{self.metric}", terms=terms, value=Lit(step.similarity), **pair, **numbers)
+        return Say(f"angled_{self.metric}", terms=terms, value=Lit(value_of(step)), **pair, **numbers)
 
     def question(self, step: Step) -> Question | None:
         X, plane = self.data.X, self.panels.plane

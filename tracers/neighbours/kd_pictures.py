@@ -26,10 +26,10 @@ class KdPictures:
         return coordinate(self.data.roles.features[axis].name)
 
     def cell(self, node: KdNode) -> Box:
-        """The root's reaches far beyond the plot."""
+        """The root's reaches far beyond the plot, which equal axes may stretch."""
         if node not in self.cells:
             parent = node.parent
-            cell = self.cell(parent) if parent else self.plane.box.grown(5)
+            cell = self.cell(parent) if parent else self.plane.box.grown(40 if self.plane.equal else 5)
             if parent and parent.axis in self.data.axes:
                 shown = self.data.axes.index(parent.axis)
                 edge = (("left", "right"), ("bottom", "top"))[shown][node is parent.left]

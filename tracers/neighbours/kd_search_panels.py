@@ -25,7 +25,8 @@ SMALL_CELL = 16  # Points of a cell that is shown close up.
 class SearchPanels:
     def __init__(self, data: Points, root: KdNode, query: Vector, end: Step) -> None:
         self.data, self.root, self.query = data, root, query
-        self.plane = Plane(data, query)
+        radius = math.sqrt(end.radius2 or 0) if isinstance(end, Found) and data.X.shape[1] <= 2 else 0
+        self.plane = Plane(data, [query.astype(float) + side * radius for side in (-1, 1)])  # The last ball is whole.
         self.pictures = KdPictures(self.plane)
         self.backdrop = self.plane.backdrop([self.cuts(lambda node: len(node.path()) <= DRAWN_LEVELS)])
         self.close_up = self.zoomed(end) if isinstance(end, Found) and len(data.X) > 2 * SMALL_CELL else None
@@ -98,7 +99,7 @@ class SearchPanels:
             Dots("query", star, "model", "star", 15, name=Say("query")),
         ]
         if self.close_up and (isinstance(step, Found) or nodes[-1].size <= 2 * SMALL_CELL):
-            return Plot(Say("close_up"), self.close_up, marks)
+            return Plot(Say("neighbours_close_up"), self.close_up, marks)
         return Plot(Say("plane"), self.backdrop, marks)
 
     def tree(self, step: Step) -> Graph:

@@ -1,6 +1,6 @@
 """The k-nearest-neighbour lesson."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
 from random import Random
@@ -36,6 +36,8 @@ from tracers.kit.questions import LONGEST_ANSWER, Fill, Option, Pick, Question
 from tracers.kit.recording import record
 from tracers.neighbours import lp
 from tracers.neighbours.regions import with_regions
+
+ABOVE_VOTES = 5  # Rows of the ranking that fit there.
 
 
 @dataclass(frozen=True)
@@ -98,7 +100,9 @@ class KnnReplay(Replay):
                     "admitted", x=name(i), count=step.count, k=self.k, label=classes[y[i]], p=self.p, r=Lit(step.radius)
                 )
                 tie = Say("tie_at_edge" if step.count == self.k else "tie", points=self.plane.names(step.tied))
-                return Frame(said, "keep", panels, [tie] * bool(step.tied))
+                before = max((seen.count for seen in self.trace.all(Admitted) if seen.count < step.count), default=0)
+                passed = [Say("on_the_way", count=step.count - before - 1)] * (step.count > before + 1)
+                return Frame(said, "keep", panels, passed + [tie] * bool(step.tied))
             case Voted(winner=winner):
                 won = int(step.votes[winner])
                 said = Say("voted", label=classes[winner], won=won, k=self.k, winner=Lit(classes[winner]))
@@ -133,6 +137,25 @@ class KnnReplay(Replay):
             self.backdrop, self.plane, self.data.y, self.k, self.p, self.units.astype(float), self.query
         )
 
+    @cached_property
+    def close_up(self) -> Backdrop | None:
+        """Among many points the ball is a speck, so the neighbours are shown in a plot of their own."""
+        plane, star = self.plane, self.plane.project(self.query)[0]
+        if self.data.hand_sized or plane.dimension == 1:
+            return None
+        reach = float(self.distance(self.order[min(self.k + 8, len(self.order) - 1)]))
+        half = 1.1 * reach * plane.project(self.units)[0]
+        if not (np.all(half > 1e-9 * np.abs(star)) and np.all(2 * half < plane.box.size) and half.all()):
+            return None
+        rows = self.order[np.all(np.abs(plane.xy[self.order] - star) <= 2 * half, axis=1)][: self.k + 300]
+        dots = [
+            Dots(f"class-{c}", plane.xy[own], c, size=8, hover=[*map(plane.name, own.tolist())], name=name)
+            for c, name in enumerate(self.data.classes)
+            for own in [rows[self.data.y[rows] == c]]
+        ]
+        (left, bottom), (right, top) = star - half, star + half
+        return replace(self.backdrop, id="close-up", box=Box(left, right, bottom, top), marks=dots)
+
     def picture(self, step: Step) -> Plot:
         plane, held, star = self.plane, self.order[: self.held(step)], self.plane.project(self.query)
         focus = [step.i] if isinstance(step, Measured | Admitted) else []
@@ -142,10 +165,12 @@ class KnnReplay(Replay):
         marks: list[Mark] = [
             Stroke("ball", NOTHING if radii is None else lp.ball(star[0], radii, self.p), "model", 1.6),
             Stroke("spokes", apart([star[0], plane.xy[i]] for i in [*held[:30], *focus]), "muted", 1.2, True),
-            plane.rings("held", held, "model", Say("neighbours"), size=6),
+            plane.rings("held", held, "model", Say("neighbours"), size=7),
             plane.rings("focus", focus, "focus", size=15),
             Dots("query", star, self.vote.winner if decided else "ink", "star", 17, name=Say("query")),
         ]
+        if isinstance(step, Admitted | Voted) and self.close_up:
+            return Plot(Say("neighbours_close_up"), self.close_up, marks)
         mapped = isinstance(step, Mapped | Validated)
         return Plot(Say("map" if mapped else "plane", k=self.k), self.map if mapped else self.backdrop, marks)
 
@@ -155,7 +180,10 @@ class KnnReplay(Replay):
         measuring = isinstance(step, Started | Rescaled | Measured)
         known = step.i + 1 if isinstance(step, Measured) else 0 if measuring else len(X)
         is_ranked = in_order and not measuring
-        places = nearby(len(X), max(held - 1, 0), 30 if self.data.hand_sized else 12)
+        places = nearby(len(X), 0, 30 if self.data.hand_sized else 12)
+        if held and len(X) > ABOVE_VOTES + 1:  # The newest neighbours, and the first that is left out.
+            end = min(max(held + 1, ABOVE_VOTES), len(X))
+            places = range(end - ABOVE_VOTES, end)
         rows = []
         for place in places:
             i = self.order[place] if is_ranked else place

@@ -131,9 +131,8 @@ class PagerankReplay(Replay):
                     then=self.vector(step.t - step.period),
                     R=step.R,
                 )
-                return Frame(
-                    said, "test", [[self.web.graph(step.R)], [self.web.ranking(step.R), self.course.until(step.t)]]
-                )
+                panels = [self.product(self.trace.last(Iterated), None), self.course.until(step.t)]
+                return Frame(said, "test", [[self.web.graph(step.R)], panels])
             case _:
                 assert_never(step)
 

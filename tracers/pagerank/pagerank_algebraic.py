@@ -182,8 +182,9 @@ class AlgebraicReplay(Replay):
             terms = dot(step.inverse[0], self.formed.b)
             said = Say("inverted", page=self.names[0], terms=terms, value=step.R[0], R=Lit(step.R))
         elif self.d < 1:
-            pivots = [operation.divisor for operation in self.operations if isinstance(operation, Divided)]
-            asides.append(Say("determinant", pivots=product(*pivots or [1]), value=step.determinant))
+            divisors = {done.column: done.divisor for done in self.operations if isinstance(done, Divided)}
+            pivots = product(*(divisors.get(column, 1) for column in range(n)))
+            asides.append(Say("determinant", pivots=pivots, value=step.determinant))
         lit = {(i, j) for i in range(n) for j in range(n, self.closing.shape[1])}
         panels: list[Panel] = [self.system(self.closing, lit, n), *[web.ranking(step.R)] * self.roomy]
         return Frame(said, "read", [[web.graph(step.R)], panels], asides)
@@ -200,7 +201,7 @@ class AlgebraicReplay(Replay):
 
     def graph(self, pivot: int, row: int) -> Graph:
         source, target = self.pages[pivot], self.pages[row]
-        return self.web.graph(None, target, {(source, target): None}, self.watched | {source: "good"})
+        return self.web.graph(None, target, {(source, target): None}, self.watched | {source: "focus"})
 
     def operation(self, step: RowOperation) -> Tex:
         row, pivot = self.row(step.row), self.row(step.pivot)

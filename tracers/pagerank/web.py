@@ -29,7 +29,7 @@ from tracers.kit.frame import (
 )
 from tracers.kit.geometry import Box, apart
 from tracers.kit.marks import Dots, Mark, Stroke
-from tracers.kit.phrases import Lit, Say, Symbol, Tex, Value, joined, total
+from tracers.kit.phrases import Lit, Say, Symbol, Tex, Value, total
 from tracers.kit.questions import LONGEST_ANSWER, Fill
 
 NARRATED_PAGES = 3  # Of a large graph.
@@ -78,7 +78,8 @@ class Web:
 
     def cells(self, R: Vector) -> list[Value]:
         """The listed pages' values for a line of the solution."""
-        return fitting(R[self.listed], LINE_CHARACTERS // len(self.listed))
+        values = fitting(R[self.listed], LINE_CHARACTERS // len(self.listed))
+        return [float(f"{value:.3g}") if isinstance(value, float) and value < 1e-3 else value for value in values]
 
     def tabled(self, *needed: int) -> list[int]:
         """The pages that a table above a plot has rows for."""
@@ -112,7 +113,7 @@ class Web:
         """The vector, or a large graph's three best."""
         if self.data.hand_sized:
             return R
-        return joined(r",\ ", (Tex("@page: @rank", page=self.names[i], rank=R[i]) for i in best_first(R)[:3]))
+        return [Say("web_leader", page=self.names[i], rank=R[i]) for i in best_first(R)[:3]]
 
     def inflow(self, R: Vector, page: int) -> Value:
         """Row `page` of M times R, term by term."""
@@ -171,7 +172,8 @@ class Web:
             key, page=self.names[j], targets=self.some(targets), count=len(targets), n=self.n, entry=Lit(step.entry)
         )
         graph = self.graph(None, j, {(j, i): step.entry for i in targets})
-        return Frame(said, "matrix", [[graph], [self.filling(step)]], [Say("web_self_link")] * (j in targets))
+        first, *rest = [Say("web_opening")] * (j == 0) + [said] + [Say("web_self_link")] * (j in targets)
+        return Frame(first, "matrix", [[graph], [self.filling(step)]], rest)
 
     def column_question(self, step: ColumnFilled) -> Fill | None:
         j, page = step.j, self.names[step.j]

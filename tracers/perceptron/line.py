@@ -26,6 +26,7 @@ from tracers.kit.questions import Option, Pick
 from tracers.kit.recording import Stopped
 
 HALF_TABLE = 6  # Rows that leave room for another panel beneath them.
+EXCERPT = 5  # Of a large table, with a note that says so.
 NAMED_UPDATES = 14  # That fit along the scrubber.
 
 
@@ -82,7 +83,7 @@ class LineReplay(Replay):
         return Say("perceptron_phase_update", k=step.k + isinstance(step, Mistaken))
 
     def shown_rows(self, around: int = 0) -> range:
-        return nearby(len(self.data.X), around, 30 if self.data.hand_sized else HALF_TABLE)
+        return nearby(len(self.data.X), around, 30 if self.data.hand_sized else EXCERPT)
 
     def label(self, i: int) -> Cell:
         return Cell(self.data.y[i], role=int(self.data.y[i] < 0))

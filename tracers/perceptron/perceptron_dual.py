@@ -30,7 +30,7 @@ from tracers.kit.phrases import Lit, Say, Spoiler, Tex, Value, dot, linear, prod
 from tracers.kit.plane import Plane
 from tracers.kit.questions import LONGEST_ANSWER, Fill, Question
 from tracers.kit.recording import record
-from tracers.perceptron.line import HALF_TABLE, LineReplay, Settings, instructive, margin_cell
+from tracers.perceptron.line import EXCERPT, LineReplay, Settings, instructive, margin_cell
 
 SHOWN = 5  # Rows and columns of the Gram matrix that fit on the screen.
 
@@ -154,7 +154,7 @@ class DualReplay(LineReplay):
         X, y, margins = self.data.X, self.data.y, step.margins
         shown: Value = self.shown_rows(focus or around or 0)
         if not self.data.hand_sized and around is None:
-            heaviest = np.argsort(-step.alpha, kind="stable")[:HALF_TABLE].tolist()
+            heaviest = np.argsort(-step.alpha, kind="stable")[:EXCERPT].tolist()
             shown = sorted(heaviest if focus is None or focus in heaviest else [*heaviest[:-1], focus])
         rows = [
             Row(
