@@ -26,8 +26,8 @@ from inputs.kinds.distances import POINTS_OR_DISTANCES, Distances
 from inputs.kinds.points import Points
 from inputs.settings import Amount, Choice, setting
 from tracers.clustering import hierarchical
-from tracers.clustering.dendrogram import group
 from tracers.clustering.hierarchical import LISTED, MOST_ROWS, HierarchicalReplay, distance_matrix, milestones, thinned
+from tracers.clustering.names import group
 from tracers.kit.frame import Cell, Columns, Frame, Plot, Row, Table, excerpt
 from tracers.kit.geometry import NOTHING
 from tracers.kit.lesson import Fresh, Lesson, Outcome

@@ -15,13 +15,14 @@ from inputs import drafts, limits
 from inputs.kinds.points import POINTS, Points
 from inputs.settings import Whole, setting
 from tracers.clustering.bisecting_panels import Panels, run_table
-from tracers.clustering.dendrogram import group
-from tracers.clustering.kmeans_panels import centre
+from tracers.clustering.names import braced, centre, group
 from tracers.kit.frame import Columns, Frame, Row
 from tracers.kit.lesson import Fresh, Lesson, Outcome, Replay
 from tracers.kit.phrases import Lit, Say, Value, joined, squared_distance, total
 from tracers.kit.questions import Fill, Option, Pick, Question
 from tracers.kit.recording import in_time, record
+
+WRITTEN_TERMS = 6
 
 
 @dataclass(frozen=True)
@@ -105,8 +106,8 @@ class BisectingReplay(Replay):
         (i, j), *rivals = step.pairs
         slots = {"G": group(step.cluster), "a": self.plane.name(i), "b": self.plane.name(j)}
         said = Say("opened", terms=squared_distance(X[i], X[j]), square=Lit(step.squared_distance), **slots)
-        pairs = [[*map(self.plane.name, pair)] for pair in rivals[:3]]
-        tie = [Say("tied_pairs", pairs=[Say("set", members=pair) for pair in pairs])] * bool(rivals)
+        pairs = [braced(map(self.plane.name, pair)) for pair in rivals[:3]]
+        tie = [Say("tied_pairs", pairs=pairs)] * bool(rivals)
         whole = step.clusters[step.cluster]
         picture = self.panels.picture(step.clusters, [whole.members], X[[i, j]])
         return Frame(
@@ -158,11 +159,8 @@ class BisectingReplay(Replay):
 
     def errors(self, cluster: Cluster) -> Value:
         """Its points' squared distances to its centre, as a sum."""
-        return (
-            total(((self.data.X[cluster.members[:40]] - cluster.centre) ** 2).sum(axis=1), 6)
-            if self.data.hand_sized
-            else Say("over", count=len(cluster.members))
-        )
+        ends = np.delete(cluster.members, slice(WRITTEN_TERMS, -1))  # The rest would be an ellipsis.
+        return total(((self.data.X[ends] - cluster.centre) ** 2).sum(axis=1), WRITTEN_TERMS)
 
     def passing(self, step: Passed) -> Frame:
         done, members = step.two_means, step.clusters[step.cluster].members

@@ -6,13 +6,12 @@ from algorithms.arithmetic import Matrix, Number, Vector
 from algorithms.clustering.bisecting import Cluster, Kept, Partition
 from algorithms.clustering.kmeans import Assigned
 from inputs.kinds.points import Points
-from tracers.clustering.dendrogram import group
 from tracers.clustering.hulls import coloured, outlines, sampling, with_headroom
-from tracers.clustering.kmeans_panels import centre
+from tracers.clustering.names import braced, centre, group
 from tracers.kit.folding import unfolded
 from tracers.kit.frame import Cell, Columns, Edge, Graph, Plot, Row, Table, Vertex, excerpt
 from tracers.kit.marks import Dots
-from tracers.kit.phrases import Say, total
+from tracers.kit.phrases import Say, Value, total
 
 
 class Panels:
@@ -24,10 +23,10 @@ class Panels:
         self.parent = {half: whole for whole, halves in self.children.items() for half in halves}
         self.ids = {cluster: number for number, cluster in enumerate([self.root, *self.parent])}
 
-    def listing(self, members: Vector, most: int = 8) -> Say:
+    def listing(self, members: Vector, most: int = 8) -> Value:
         if len(members) > most or not self.data.hand_sized:
             return Say("size", count=len(members))
-        return Say("set", members=[*map(self.plane.name, members)])
+        return braced(map(self.plane.name, members))
 
     def picture(self, clusters: Sequence[Cluster], halves: Iterable[Vector] = (), trial: Matrix | None = None) -> Plot:
         plane = self.plane
@@ -36,7 +35,7 @@ class Panels:
         marks = [
             *coloured(plane, enumerate(cluster.members for cluster in clusters), self.k),
             outlines(plane, "halves", halves),
-            Dots("centres", sites, "ink", "centre", 13, labels, name=Say("centre")),
+            Dots("centres", sites, "model", "centre", 13, labels, name=Say("centre")),
         ]
         return Plot(Say("plane"), self.backdrop, marks, sampling(plane))
 

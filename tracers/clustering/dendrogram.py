@@ -5,18 +5,15 @@ from collections.abc import Container, Iterable, Sequence
 from algorithms.arithmetic import Matrix
 from algorithms.clustering.hierarchy import Cut, Hierarchy, Join
 from tracers.clustering.hulls import COLOURS
+from tracers.clustering.names import group
 from tracers.kit.frame import Backdrop, Plot
 from tracers.kit.geometry import Box, apart
 from tracers.kit.marks import Dots, Mark, Stroke
-from tracers.kit.phrases import Say, Symbol, Value
+from tracers.kit.phrases import Say, Value
 
 REDRAWN_JOINS = 150  # Of a large tree, whose whole is drawn once, faintly.
 FINEST = 200  # A cluster narrower than the tree over this would be a pixel or two, and is drawn as one line.
 NAMED_JOINS, LABEL_CHARACTERS = 11, 48
-
-
-def group(cluster: int) -> Symbol:
-    return Symbol("G", cluster + 1)
 
 
 class Dendrogram:
@@ -36,8 +33,9 @@ class Dendrogram:
         visible = [join for join in tree.joins if tree.size[join.whole] > self.finest]
         self.redrawn = sorted(visible, key=lambda join: -tree.size[join.whole])[:REDRAWN_JOINS]
         self.names = [names[sample] for sample in tree.order] if names else []
-        ground = [] if names else [Stroke("whole", self.brackets(visible), "muted", 0.5)]
-        depth = 0.08 if not names else 0.19 if self.fit(names) else 0.26
+        leaves = Dots("leaves", [(place, 0) for place in range(len(names))], "muted", size=6)
+        ground = [leaves if names else Stroke("whole", self.brackets(visible), "muted", 0.5)]
+        depth = 0.08 if not names else 0.24 if self.fit(names) else 0.38
         margin = 0.5 + self.n / 50
         self.box = Box(-margin, self.n - 1 + margin, -self.top * depth, 1.22 * self.top)
         self.backdrop = Backdrop("dendrogram", self.box, ("", axis), ground, level="height")
@@ -55,7 +53,7 @@ class Dendrogram:
         short = [
             f"{name[: room - 1]}…" if isinstance(name, str) and len(name) > room else name for name in names.values()
         ]
-        xy = [(place, -self.top * (0.1 if level else 0.08 + 0.11 * (place % 2))) for place in names]
+        xy = [(place, -self.top * (0.13 + 0.16 * (place % 2) * (not level))) for place in names]
         return Dots(id, xy, "ink", "none", labels=short)
 
     def foot(self, cluster: int) -> tuple[float, float]:
@@ -75,7 +73,7 @@ class Dendrogram:
 
     def knife(self, level: float | None) -> Stroke:
         ends = [] if level is None else [(x, min(level, 1.15 * self.top)) for x in (self.box.left, self.box.right)]
-        return Stroke("cut", ends, "bad", 1.6, True)
+        return Stroke("cut", ends, "model", 1.6, True)
 
     def plot(self, marks: Sequence[Mark], clusters: Iterable[int]) -> Plot:
         """The order of the samples tells how they join, so practice names only those among these `clusters`."""

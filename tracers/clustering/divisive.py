@@ -16,8 +16,16 @@ from inputs.kinds.distances import POINTS_OR_DISTANCES, Distances
 from inputs.kinds.points import Points
 from inputs.settings import Choice, setting
 from tracers.clustering import hierarchical
-from tracers.clustering.dendrogram import group
-from tracers.clustering.hierarchical import LISTED, MOST_ROWS, HierarchicalReplay, distance_matrix, milestones, thinned
+from tracers.clustering.hierarchical import (
+    LARGE_MATRIX,
+    LISTED,
+    MOST_ROWS,
+    HierarchicalReplay,
+    distance_matrix,
+    milestones,
+    thinned,
+)
+from tracers.clustering.names import group
 from tracers.kit.frame import Cell, Columns, Frame, Plot, Row, Table, excerpt
 from tracers.kit.lesson import Fresh, Lesson, Outcome
 from tracers.kit.marks import Mark, Stroke
@@ -40,7 +48,7 @@ class Settings(hierarchical.Settings, Method):
 
 
 class DivisiveReplay(HierarchicalReplay):
-    header = ((Say("cluster"), 1.2), (Say("diameter"), 1.8), (Say("parts"), 5))
+    header = ((Say("cluster"), 1.2), (Say("diameter"), 1.8), (Say("into"), 5))
 
     def __init__(self, data: Points | Distances, settings: Settings) -> None:
         super().__init__(data, settings)
@@ -86,7 +94,9 @@ class DivisiveReplay(HierarchicalReplay):
                 sample, *tied = step.leaving
                 at = step.members.tolist().index(sample)
                 others = step.members[step.members != sample]
-                said = Say("seceded", x=self.name(sample), mean=self.mean(sample, others), value=Lit(step.means[at]))
+                said = Say(
+                    "seceded", x=self.name(sample), mean=self.mean(sample, others, "G"), value=Lit(step.means[at])
+                )
                 table = self.scores(Say("means"), step.members, {"to_others": step.means}, sample)
                 asides = [Say("tied_samples", samples=[*map(self.name, step.leaving[:6])])] * bool(tied)
                 return Frame(said, "seed", self.during(step.round, table, [sample]), asides)
@@ -188,16 +198,20 @@ class DivisiveReplay(HierarchicalReplay):
         columns = self.during(step.round, table, step.poles, self.splits[step.round - 1].halves)
         return Frame(Say("sided", a=a, b=b), "side", columns, [*tie, *sums])
 
-    def mean(self, sample: int, others: Vector) -> Tex:
+    def mean(self, sample: int, others: Vector, name: str) -> Tex:
         """A sample's mean distance to others, written out where they are few."""
         if not self.data.hand_sized:
-            return Tex(r"\frac{1}{@count} \sum_j d(@x, x_j)", count=len(others), x=self.name(sample))
+            return Tex(r"\frac{1}{@n} \sum_{y \in @set} d(@x, y)", n=len(others), set=Tex(name), x=self.name(sample))
         return Tex(r"(@terms) \div @count", terms=total(self.measured.D[sample, others], 6), count=len(others))
 
     def scores(self, title: Say, samples: Vector, columns: dict[str, Vector], focus: int) -> Table:
         """A large cluster shows those that lead in the last column."""
         *_, last = columns.values()
-        shown = range(len(samples)) if self.data.hand_sized else sorted(np.argsort(-last, kind="stable")[:5].tolist())
+        shown = (
+            range(len(samples))
+            if self.data.hand_sized
+            else sorted(np.argsort(-last, kind="stable")[:LARGE_MATRIX].tolist())
+        )
         rows = [
             Row(
                 [self.name(samples[i]), *(values[i] for values in columns.values())],
@@ -210,7 +224,7 @@ class DivisiveReplay(HierarchicalReplay):
     def weighing(self, step: Weighed) -> Frame:
         sample = step.best[0]
         at = step.rest.tolist().index(sample)
-        rest, splinter = self.mean(sample, step.rest[step.rest != sample]), self.mean(sample, step.splinter)
+        rest, splinter = self.mean(sample, step.rest[step.rest != sample], "R"), self.mean(sample, step.splinter, "S")
         said = Say(
             "moves" if step.moves else "stays",
             x=self.name(sample),

@@ -19,8 +19,9 @@ from inputs.kinds.distances import Distances
 from inputs.kinds.points import Points
 from inputs.settings import Amount, Choice, Whole, setting
 from tracers.clustering.choosing import Ring, handles, offered
-from tracers.clustering.dendrogram import Dendrogram, group
+from tracers.clustering.dendrogram import Dendrogram
 from tracers.clustering.hulls import coloured, outlines, sampling, with_headroom
+from tracers.clustering.names import braced, group
 from tracers.kit.frame import Cell, Columns, Frame, Plot, Row, Table, excerpt
 from tracers.kit.lesson import Replay
 from tracers.kit.marks import Mark
@@ -29,7 +30,7 @@ from tracers.kit.questions import Fill, Option, Pick
 from tracers.kit.recording import Trace
 
 MOST_ROWS = 3000  # The matrix of distances grows with their square.
-LARGE_MATRIX, LISTED, OFFERED_PAIRS = 5, 12, 10
+LARGE_MATRIX, LISTED, OFFERED_PAIRS = 4, 12, 10
 
 
 @dataclass(frozen=True)
@@ -119,13 +120,13 @@ class HierarchicalReplay(Replay):
         name = self.data.names[sample]
         return Symbol("x", name) if name.isdecimal() else name
 
-    def listing(self, samples: Vector | Sequence[int], most: int = 8) -> Say:
+    def listing(self, samples: Vector | Sequence[int], most: int = 8) -> Value:
         """The samples by name, or how many they are."""
         if len(samples) > (most if self.data.hand_sized else 2):
             return Say("hierarchy_size", count=len(samples))
-        return Say("hierarchy_set", members=[*map(self.name, samples)])
+        return braced(map(self.name, samples))
 
-    def contents(self, cluster: int, most: int = 8) -> Say:
+    def contents(self, cluster: int, most: int = 8) -> Value:
         return self.listing(self.tree.members(cluster), most)
 
     def picture(
@@ -187,7 +188,8 @@ class HierarchicalReplay(Replay):
         rows = list(self.measured.samples) if samples is None else samples.tolist()
         cells = {(rows.index(i), rows.index(j)) for pair in lit for i, j in (pair, pair[::-1])}
         D, count = self.measured.D[np.ix_(rows, rows)], self.n if samples is None else len(rows)
-        return self.matrix(Say("hierarchy_distances"), [*map(self.name, rows)], D, count, cells)
+        title = Say("hierarchy_distances" if len(rows) == self.n or samples is None else "hierarchy_distances_within")
+        return self.matrix(title, [*map(self.name, rows)], D, count, cells)
 
     def measuring(self, step: Measured) -> Frame:
         asides, data = [], self.data

@@ -25,11 +25,11 @@ from inputs import drafts, limits
 from inputs.errors import InputError
 from inputs.kinds.points import POINTS, Points
 from inputs.settings import Choice, Whole, setting, vectors, words
-from tracers.clustering.dendrogram import group
-from tracers.clustering.kmeans_panels import Panels, centre
+from tracers.clustering.kmeans_panels import Panels
+from tracers.clustering.names import braced, centre, group
 from tracers.kit.frame import Frame, Row
 from tracers.kit.lesson import Fresh, Lesson, Outcome, Replay
-from tracers.kit.phrases import Lit, Say, Tex, Value, joined, squared_distance, total
+from tracers.kit.phrases import Factor, Lit, Say, Tex, Value, joined, squared_distance, total
 from tracers.kit.questions import LONGEST_ANSWER, Fill, Option, Pick, Question
 from tracers.kit.recording import record
 
@@ -173,12 +173,18 @@ class KmeansReplay(Replay):
             names = total(map(self.plane.name, rows), 6)
         points = self.data.X[rows]
         fits = self.data.hand_sized and len(rows) > 1 and points.size <= WRITTEN_NUMBERS
-        added = Tex(r"\left(@points\right)", points=total(points)) if fits else step.sums[cluster]
+        added = (
+            Tex(r"\left(@points\right)", points=total(points if points.shape[1] > 1 else map(Factor, points[:, 0])))
+            if fits
+            else step.sums[cluster]
+        )
         return Say("mean", m=centre(cluster), size=len(rows), terms=names, sum=added, at=Lit(step.centres[cluster]))
 
     def clusters(self, labels: Vector) -> list[Value]:
-        key = "set" if self.data.hand_sized else "size"
-        return [Say(key, members=self.panels.members(labels, j)) if j in labels else "∅" for j in range(self.k)]
+        def written(members: Value) -> Value:
+            return braced(members) if self.data.hand_sized else Say("size", members=members)
+
+        return [written(self.panels.members(labels, j)) if j in labels else "∅" for j in range(self.k)]
 
     def question(self, step: Step) -> Question | None:
         X = self.data.X

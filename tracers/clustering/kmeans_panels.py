@@ -14,19 +14,15 @@ from algorithms.clustering.kmeans import (
     Started,
 )
 from inputs.kinds.points import Points
-from tracers.clustering.dendrogram import group
+from tracers.clustering.names import centre, group
 from tracers.kit.frame import Backdrop, Cell, Panel, Plot, Row, Table, excerpt, nearby
 from tracers.kit.geometry import NOTHING, Box, apart, nearest_region
 from tracers.kit.marks import Area, Dots, Mark, Stroke
-from tracers.kit.phrases import Say, Symbol, Tex, Value
+from tracers.kit.phrases import Say, Tex, Value
 from tracers.kit.plane import Plane
 from tracers.kit.recording import Trace
 
 COLOURED_POINTS = 300
-
-
-def centre(cluster: int) -> Symbol:
-    return Symbol("m", cluster + 1)
 
 
 class Panels:
@@ -36,7 +32,9 @@ class Panels:
         self.backdrop = self.plane.backdrop()
         scored = trace.all(Assigned | Moved | Converged)
         self.descent = [(step.round - 0.5 * isinstance(step, Assigned), float(step.sse)) for step in scored]
-        self.sse_axes = Backdrop("sse", Box.around([(0, 0), *self.descent], 0.08), (Say("pass"), "SSE"))
+        self.sse_axes = Backdrop(
+            "sse", Box.around([(0, 0), (0, self.descent[0][1] or 1), *self.descent], 0.08), (Say("pass"), "SSE")
+        )
 
     def picture(
         self,
@@ -68,7 +66,7 @@ class Panels:
             coloured = NOTHING if labels is None else plane.xy[::every][labels[::every] == j]
             marks.append(Dots(f"cluster-{j}", coloured, j, size=plane.dot_size + 2))
         marks += [
-            Dots("centres", sites, "ink", "centre", 15, [*map(centre, range(len(sites)))], name=Say("centre")),
+            Dots("centres", sites, "model", "centre", 15, [*map(centre, range(len(sites)))], name=Say("centre")),
             plane.rings("switched", switched, "bad", Say("switched"), size=8),
             plane.rings("focus", focus or [], "focus", size=16),
         ]
@@ -111,18 +109,19 @@ class Panels:
         ]
         return Table(Say("chances"), ["", Tex("D(x)^2"), Say("chance")], rows, excerpt(len(rows), size))
 
-    def centres(self, centres: Matrix, labels: Vector | None) -> Table:
+    def centres(self, centres: Matrix, labels: Vector | None, errors: Vector | None = None) -> Table:
         rows = [
             Row(
                 [
                     Cell(centre(j), role=j),
                     Cell(at, "wrap"),
                     Cell(None if labels is None else self.members(labels, j), "wrap"),
+                    *([] if errors is None else [errors[j]]),
                 ]
             )
             for j, at in enumerate(centres)
         ]
-        return Table(Say("centres"), ["", Say("centre"), Say("members")], rows)
+        return Table(Say("centres"), ["", Say("centre"), Say("members"), *["SSE"] * (errors is not None)], rows)
 
     def members(self, labels: Vector, cluster: int) -> Value:
         rows = np.flatnonzero(labels == cluster).tolist()
@@ -132,4 +131,5 @@ class Panels:
         so_far = [point for point in self.descent if point[0] <= step.round]
         marks: list[Mark] = [Stroke("sse", so_far, "model"), Dots("now", so_far[-1:], "model", size=8)]
         picture = self.picture(step.centres, step.round, step.labels)
-        return [[picture], [self.centres(step.centres, step.labels), Plot(Say("descent"), self.sse_axes, marks)]]
+        table = self.centres(step.centres, step.labels, step.cluster_sse if isinstance(step, Converged) else None)
+        return [[picture], [table, Plot(Say("descent"), self.sse_axes, marks)]]

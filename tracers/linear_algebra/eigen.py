@@ -26,7 +26,7 @@ from algorithms.linear_algebra.eigen import (
     Tried,
     eigen,
 )
-from algorithms.linear_algebra.spectrum import Unit, is_symmetric
+from algorithms.linear_algebra.spectrum import Unit, is_symmetric, shifted_rows
 from inputs import drafts
 from inputs.errors import InputError
 from inputs.kinds.matrices import MATRIX, NamedMatrix
@@ -99,14 +99,19 @@ class EigenReplay(Replay):
             case Found():
                 return self.found(step)
             case Lacking(i=i):
-                said = Say("lacking", value=step.eigenvalue, times=step.multiplicity, count=step.dimension)
-                return self.show(said, "vector", [block("A", A)], picture.plot(i + step.dimension))
+                counts = {"n": n, "rank": n - step.dimension, "count": step.dimension, "times": step.multiplicity}
+                said, (shifted, _) = (
+                    Say("lacking", value=step.eigenvalue, **counts),
+                    shifted_rows(A, step.eigenvalue, 0),
+                )
+                return self.show(said, "vector", [block(r"A - \lambda I", shifted)], picture.plot(i + step.dimension))
             case Rotating(i=i):
                 said = Say(
                     "rotating",
                     roots=written(step.real, step.imaginary),
                     size=Lit(step.size),
                     degrees=step.degrees,
+                    real=step.real,
                     square=Factor(step.real, True),
                     other=Factor(step.imaginary, True),
                 )
@@ -210,7 +215,7 @@ class EigenReplay(Replay):
         header = [Tex("t"), *[Tex("x_t")] * (self.n <= 3), Tex(r"\mu"), Tex(r"|\mu - \lambda_{@i}|", i=end.i + 1)]
         if end.verdict == "tied":  # There is no one eigenvalue to measure against.
             header, rows = header[:-1], [Row(row.cells[:-1]) for row in rows]
-        return Table(Say("phase_power"), header, rows, excerpt(len(rows), len(steps)))
+        return Table(Say("power_table"), header, rows, excerpt(len(rows), len(steps)))
 
     def show(self, said: Say, at: str, terms: Sequence[Value], plot: Panel, asides: Sequence[Say] = ()) -> Frame:
         return Frame(said, at, [[self.block.panel(terms)], [plot]], asides)

@@ -134,7 +134,7 @@ class FitPictures:
         places, t = np.linspace(self.inputs.min(), self.inputs.max(), 4), np.linspace(-3, 3, 31)
         bell = np.column_stack([np.exp(-t * t / 2) * self.box.size[0] / 9, sigma * t])
         centres = np.column_stack([places, self.predicted(theta, places[:, None])])
-        return [Stroke("bells", apart(centre + bell for centre in centres), "good", 1.5, name=Say("noise"))]
+        return [Stroke("bells", apart(centre + bell for centre in centres), "focus", 1.5, name=Say("noise"))]
 
     def twins(self, theta: Vector, name: Tex, variance: float) -> list[Plot]:
         """J and the likelihood as the last coefficient varies. Any intercept keeps the fit on the mean point."""

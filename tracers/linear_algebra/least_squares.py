@@ -1,7 +1,7 @@
 """The least-squares lesson."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import chain
 from random import Random
@@ -10,7 +10,7 @@ from typing import assert_never
 import numpy as np
 
 from algorithms.arithmetic import Vector
-from algorithms.linear_algebra.elimination import Divided, RowOperation, Subtracted
+from algorithms.linear_algebra.elimination import Divided, RowOperation, Subtracted, Swapped, with_rows
 from algorithms.linear_algebra.least_squares import (
     ONE_BY_ONE,
     Compared,
@@ -70,8 +70,18 @@ class LeastSquaresReplay(Replay):
     def block(self, name: str, entries: Value, lit: Value = ()) -> Block:
         return self.blocks(name, entries, lit, rounded=False)
 
-    def system(self, matrix: Value, lit: Value = ()) -> Matrices:
-        return self.blocks.panel([self.block(r"[\, X^{\mathsf T} X \mid X^{\mathsf T} y \,]", matrix, lit)])
+    def system(self, step: RowOperation) -> Matrices:
+        """The augmented matrix on either side of a row operation."""
+        swapped = {step.pivot: step.after} if isinstance(step, Swapped) else {}
+        before, heads = (
+            with_rows(step.matrix, {step.row: step.before, **swapped}),
+            [*map(Tex, self.unknowns), Say("right_side")],
+        )
+        first, second = (
+            replace(self.block("", matrix, lit), name=Say(name), column_names=heads)
+            for name, matrix, lit in (("before", before, row(step.pivot)), ("after", step.matrix, row(step.row)))
+        )
+        return self.blocks.panel([first, "→", second], Say("elimination"))
 
     def equation(self, theta: Vector) -> Tex:
         return Tex(r"\hat y = @sum", sum=combination(theta, self.variables))
@@ -104,7 +114,7 @@ class LeastSquaresReplay(Replay):
                 terms = [self.block(r"X^{\mathsf T} X", self.G, row(j)), unknowns, "=", moments]
                 at, panel = "normal", self.blocks.panel(terms)
             case RowOperation():
-                said, at, panel = self.operation(step), "solve", self.system(step.matrix, row(step.row))
+                said, at, panel = self.operation(step), "solve", self.system(step)
             case Rounded():
                 naive = Say("naive_fails") if step.naive is None else Say("naive_gets", digits=step.digits)
                 naive = naive if step.naive is None or step.digits else Say("naive_wrong")

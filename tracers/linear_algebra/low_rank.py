@@ -109,6 +109,7 @@ class LowRankReplay(Replay):
             before=self.errors[step.before],
             gained=total(self.squares[step.before : k], 4),
             after=Lit(self.errors[k]),
+            sum=self.errors[0],
             share=percent(step.relative_error),
         )
         if k > step.before + 1:

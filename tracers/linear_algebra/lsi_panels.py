@@ -1,6 +1,7 @@
 """The tables and the concept space of the latent semantic indexing lesson."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -15,7 +16,7 @@ from tracers.kit.marks import Dots, Mark, Stroke
 from tracers.kit.phrases import Say, Symbol, Tex, Value
 
 ROWS, COLUMNS, CONCEPTS, POINTS = 15, 9, 3, 200
-PLOT_PIXELS = np.array([290, 290])  # About what the picture gets, for keeping its labels apart.
+NAMED = 12  # Points with a label.
 
 
 def rounded(value: float, places: int = 2) -> float:
@@ -26,22 +27,10 @@ def signed_bar(value: float, most: float = 1) -> Cell:
     return Cell(value, role="model" if value >= 0 else "bad", bar=abs(value) / most)
 
 
-def spread_labels(id: str, xy: Matrix, names: Sequence[str], box: Box, role: int) -> Dots:
-    """Each name beside its point, where no earlier one is in the way. A name with no room is left out."""
-    scale, taken = (PLOT_PIXELS / box.size).min(), list[tuple[Vector, Vector]]()
-    places, shown, room = [], [], (PLOT_PIXELS + 30) / 2
-    for point, name in zip((xy - box.centre) * scale, names, strict=True):
-        half = np.array([sum(3.4 if letter.isascii() else 7 for letter in name) + 2, 7])
-        for side in ((1, 0), (0, 1), (0, -1), (-1, 0), (1, 1), (1, -1), (-1, 1), (-1, -1)):
-            centre = point + (half + 7) * side
-            crowded = any((abs(centre - other) < half + size).all() for other, size in taken)
-            covers = (abs((xy - box.centre) * scale - centre) < half + 2).all(axis=1).any()
-            if not crowded and not covers and (abs(centre) + half < room).all():
-                taken.append((centre, half))
-                places.append(centre / scale + box.centre)
-                shown.append(name)
-                break
-    return Dots(id, places, role, "none", labels=shown)
+def ray(id: str, xy: Vector, box: Box) -> Stroke:
+    """From the origin through a point and out of the picture, since only directions are compared."""
+    far = xy * 3 * box.size.max() / (np.linalg.norm(xy) or 1)
+    return Stroke(id, [[0, 0], far], "focus" if id == "ray" else "muted", 1.5, True)
 
 
 class Panels:
@@ -179,45 +168,42 @@ class Panels:
         header = ["", Say("together"), Say("cosine")]
         return Table(Say("neighbours", word=self.words[step.word]), header, rows, excerpt(len(rows), len(step.order)))
 
-    def ray(self, id: str, xy: Vector) -> Stroke:
-        """From the origin through a point and out of the picture, since only directions are compared."""
-        far = xy * 3 * self.backdrop.box.size.max() / (np.linalg.norm(xy) or 1)
-        return Stroke(id, [[0, 0], far], "focus" if id == "ray" else "muted", 1.5, True)
-
     def plot(self, placed: int | None = None, query: bool = False, focus: int | None = None) -> Plot:
         """The first so many documents, or all of them, among the words."""
-        documents = list(range(min(len(self.names), POINTS)))[:placed]
-        named = list(dict.fromkeys(([] if focus is None else [focus]) + documents[:12]))
-        marks = self.points(list(dict.fromkeys(documents + named)), self.drawn_words.tolist())
-        marks.append(
-            spread_labels("names", self.document_xy[named], [self.names[j] for j in named], self.backdrop.box, 0)
-        )
+        documents, box = list(range(min(len(self.names), POINTS)))[:placed], self.backdrop.box
+        named = documents if len(self.names) <= NAMED else []
+        marks: list[Mark] = [
+            self.word_dots("words", self.drawn_words.tolist(), 5),
+            Dots(
+                "documents",
+                self.document_xy[documents],
+                0,
+                size=9 if named else 6,
+                labels=[self.names[j] for j in named],
+                hover=[self.names[j] for j in documents],
+                name=Say("documents"),
+            ),
+        ]
         if focus is not None:
-            marks.append(Dots("current", self.document_xy[[focus]], "focus", "ring", 14))
-            marks += [self.ray("towards", self.document_xy[focus])] * query
+            label = [self.names[focus]] * (focus not in named)
+            marks.append(Dots("current", self.document_xy[[focus]], "focus", "ring", 14, label))
+            marks += [ray("towards", self.document_xy[focus], box)] * query
         if query:
-            marks += [
-                self.ray("ray", self.query_xy[0]),
-                Dots("query", self.query_xy, "focus", "star", 14, name=Say("query")),
-            ]
+            star = Dots("query", self.query_xy, "focus", "star", 14, name=Say("query"))
+            marks += [ray("ray", self.query_xy[0], box), star]
         return Plot(Say("space"), self.backdrop, marks)
 
     def word_plot(self, pair: Sequence[int]) -> Plot:
-        words = list(dict.fromkeys([*pair, *self.drawn_words.tolist()]))
-        marks = self.points(range(min(len(self.names), POINTS)), words, about_words=True)
-        marks.append(
-            spread_labels("names", self.word_xy[words[:20]], [self.words[i] for i in words[:20]], self.backdrop.box, 1)
-        )
-        marks += [self.ray(id, self.word_xy[i]) for i, id in zip(pair, ("ray", "towards"), strict=False)]
-        return Plot(
-            Say("space"), self.backdrop, [*marks, Dots("current", self.word_xy[list(pair)], "focus", "ring", 14)]
-        )
-
-    def points(self, documents: Sequence[int], words: Sequence[int], about_words: bool = False) -> list[Mark]:
-        """Whichever kind the step is not about is drawn small."""
-        word_names, names = [self.words[i] for i in words], [self.names[j] for j in documents]
-        word_size, size = (8, 4) if about_words else (5, 9)
-        return [
-            Dots("words", self.word_xy[list(words)], 1, size=word_size, hover=word_names, name=Say("words")),
-            Dots("documents", self.document_xy[list(documents)], 0, size=size, hover=names, name=Say("documents")),
+        """The words alone, on axes of their own. The pair is named first, so that it always finds room."""
+        others = [i for i in self.drawn_words.tolist() if i not in pair]
+        box = Box.around(np.vstack([[0, 0], self.word_xy[[*pair, *others]]]), 0.25)
+        marks: list[Mark] = [
+            *(ray(id, self.word_xy[i], box) for i, id in zip(pair, ("ray", "towards"), strict=False)),
+            Dots("pair", self.word_xy[list(pair)], "focus", size=9, labels=[self.words[i] for i in pair]),
+            replace(self.word_dots("named", others[:NAMED], 7), labels=[self.words[i] for i in others[:NAMED]]),
+            replace(self.word_dots("words", others[NAMED:], 4), name=None),
         ]
+        return Plot(Say("word_space"), replace(self.backdrop, id="words", box=box), marks)
+
+    def word_dots(self, id: str, words: list[int], size: float) -> Dots:
+        return Dots(id, self.word_xy[words], 1, size=size, hover=[self.words[i] for i in words], name=Say("words"))

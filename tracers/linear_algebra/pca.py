@@ -209,7 +209,7 @@ class PcaReplay(Replay):
         ]
         asides += [Say("tied", k=k, next=k + 1)] * step.tied
         if np.count_nonzero(variances) > 1 and (most := variances.max() / variances.sum()) > DOMINANT:
-            asides.append(Say("dominant", name=self.tables.names[variances.argmax()], share=min(round(100 * most), 99)))
+            asides.append(Say("dominant", name=self.tables.names[variances.argmax()], share=min(int(100 * most), 99)))
         return self.show(said, "choose", scree(step, keep), self.tables.shares(values, step), asides)
 
     def raw(self, marks: Sequence[Value]) -> Plot:
@@ -234,7 +234,9 @@ class PcaReplay(Replay):
             case Component():
                 return Row([Symbol("a", step.i + 1), tuple(step.a)])
             case Chosen():
-                return Row([Say("chosen_line", k=step.k, share=round(100 * float(step.cumulative[step.k - 1]), 1))])
+                most = 99.9 if step.k < self.solved.rank else 100  # Rounding must not hide a loss.
+                share = min(round(100 * float(step.cumulative[step.k - 1]), 1), most)
+                return Row([Say("chosen_line", k=step.k, share=share)])
             case Projected():
                 return Row(
                     [self.picture.plane.name(step.row), Tex("y = @y", y=tuple(step.y) if step.y[1:] else step.y[0])]

@@ -123,9 +123,9 @@ class Geometry:
         """With the first `found` components, each as long as its standard deviation."""
         marks, box = list[Mark](), self.turned.box
         for j, a in enumerate((self.view.T @ self.A).T[:found]):
-            marks.append(Stroke(f"axis-{j}", line_along(a, box), "ink", 0.6))
+            marks.append(Stroke(f"axis-{j}", line_along(a, box), "model", 0.6))
             marks += named_arrow(
-                f"a-{j}", a * math.sqrt(self.solved.eigenvalues[j]), Symbol("a", j + 1), "ink", box, turn=-1j
+                f"a-{j}", a * math.sqrt(self.solved.eigenvalues[j]), Symbol("a", j + 1), "model", box, turn=-1j
             )
         return Plot(self.title, self.turned, [*marks, *extra])
 
@@ -145,7 +145,7 @@ class Geometry:
             Area("inside", corners, "model"),
             Stroke("oriented", corners, "model", name=Say("oriented")),
         ]
-        upright = Stroke("upright", outline(xy.min(axis=0), xy.max(axis=0)), "bad", 1.3, True, Say("upright"))
+        upright = Stroke("upright", outline(xy.min(axis=0), xy.max(axis=0)), "muted", 1.3, True, Say("upright"))
         backdrop = replace(self.turned, id="boxed", box=Box.around(corners), marks=self.turned.marks[1:])
         return Plot(Say("boxes"), backdrop, [*marks, *[upright] * self.flat])
 
@@ -153,21 +153,13 @@ class Geometry:
         tips = np.sqrt(squared_loadings(self.S, self.solved, 2).astype(float)) * np.sign(self.A)
         backdrop = replace(around_unit_circle("loadings", 1), axes=(Symbol("y", 1), Symbol("y", 2)))
         longest = np.sort(np.argsort(-np.hypot(*tips.T), kind="stable")[:MOST_ARROWS])
-        places = np.column_stack([1.12 * tips[longest, 0], spread_out(1.12 * tips[longest, 1], 0.14)])
         marks: list[Mark] = []
-        for role, (j, place) in enumerate(zip(longest.tolist(), places, strict=True)):
+        for role, j in enumerate(longest.tolist()):
             marks += [
                 Stroke(f"loading-{j}", arrow(ORIGIN, tips[j], backdrop.box), role, name=f"{j + 1} {names[j]}"),
-                Dots(f"number-{j}", [place], role, "none", labels=[j + 1]),
+                Dots(f"number-{j}", [1.12 * tips[j]], role, "none", labels=[j + 1]),
             ]
         return Plot(Say("loading_plot"), backdrop, marks)
-
-
-def spread_out(heights: Vector, gap: float) -> Vector:
-    """Heights for labels, in the same order and at least `gap` apart."""
-    order, steps = np.argsort(heights), gap * np.arange(len(heights))
-    placed = np.maximum.accumulate(heights[order] - steps) + steps
-    return (placed - (placed - heights[order]).mean())[np.argsort(order)]
 
 
 def scree(step: Chosen, keep: float | None) -> Plot:

@@ -90,7 +90,7 @@ class PseudoInverseReplay(Replay):
             case Inverted():
                 said, at, side = Say("inverted", values=Lit(tuple(step.reciprocals))), "invert", self.spectrum(True)
                 ratio = float(sigma[0]) / float(sigma[rank - 1]) if rank else 0
-                asides = [Say("fragile", ratio=ratio)] * (ratio > FRAGILE)
+                asides = [Say("fragile", ratio=float(f"{ratio:.2g}"))] * (ratio > FRAGILE)
                 terms = [block(r"\Sigma", self.middle(sigma), rounded=False), "→", self.inverted(diagonal(rank))]
             case Assembled():
                 i, j = telling_entry(X)
@@ -108,7 +108,10 @@ class PseudoInverseReplay(Replay):
                 side = inputs(A, b, x, self.trace.last(Shortest).z, None)
             case Projected():
                 key = "nearest" if step.residual.any() else "exact"
-                said = Say(key, b=b, image=step.image, residual=step.residual, size=Lit(step.squared_residual))
+                squares = total((Tex("{@e}^2", e=Factor(e, base=True)) for e in step.residual), 5)
+                said = Say(
+                    key, b=b, image=step.image, residual=step.residual, size=Lit(step.squared_residual), squares=squares
+                )
                 terms = [block("A", A), block("x", x), "=", block("Ax", step.image), ",", block("b", b)]
                 at, side = "solve", outputs(A, b, rank, step)
             case Shortest(z=z):

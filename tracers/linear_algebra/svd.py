@@ -94,8 +94,8 @@ class SvdReplay(Replay):
                 return self.mapped(step)
             case Another(i=i):
                 changed = {i} if step.change == "sign" else {i, i + 1}
-                U = block("U'", step.U, column(*changed) * (step.change != "null_v"))
-                V = block(r"(V')^{\mathsf T}", step.V.T, row(*changed) * (step.change != "null_u"))
+                U = block(r"\tilde U", step.U, column(*changed) * (step.change != "null_v"))
+                V = block(r"\tilde V^{\mathsf T}", step.V.T, row(*changed) * (step.change != "null_u"))
                 said = Say(f"another_{step.change}", i=i + 1, j=i + 2)
                 return self.show(step, said, "product", [U, block(r"\Sigma", self.Sigma), V])
             case _:
@@ -144,7 +144,8 @@ class SvdReplay(Replay):
             for j, image in enumerate(step.images.T)
         )
         said = Say(step.stage, images=joined(r", \qquad ", images), sigma=list(self.factors.sigma[:2]))
-        return self.show(step, said, "product", [self.block(name, matrix)], self.turn(step, matrix))
+        asides = [*self.turn(step, matrix), *[Say("axes_tracked")] * (self.n == 2)]
+        return self.show(step, said, "product", [self.block(name, matrix)], asides)
 
     def product(self, step: Product) -> Frame:
         k, factors, block = step.k, self.factors, self.block
@@ -173,7 +174,7 @@ class SvdReplay(Replay):
         asides = [Say("nothing_dropped")] * (k == factors.rank) + [Say("tied", k=k, next=k + 1)] * tied
         if step.form == "compact":
             asides = [Say("already_compact")] * (k == self.m == self.n)
-        whole = block("A" if step.form == "compact" else "A_k", step.product, [(i, j)])
+        whole = block("A" if step.form == "compact" else "A_k", step.product)
         return self.show(step, said, "product", [*blocks, "=", whole], asides)
 
     def turn(self, step: Mapped, matrix: Matrix) -> list[Say]:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -19,7 +20,8 @@ from algorithms.linear_algebra.svd import (
     Step,
 )
 from tracers.kit.frame import Plot
-from tracers.kit.phrases import Say
+from tracers.kit.marks import Dots
+from tracers.kit.phrases import Say, Symbol
 from tracers.linear_algebra.shapes import around_unit_circle, ellipse, named_arrow
 
 ASKEW = 0.7 + 1j  # Names stand beside the tips, where the plot has room for them.
@@ -30,7 +32,7 @@ class Geometry:
 
     def __init__(self, factors: Factors) -> None:
         V, U = as_floats(factors.v[:2]), as_floats(factors.u[:2])
-        self.count = min(len(factors.sigma), 2)
+        self.count, self.from_plane = min(len(factors.sigma), 2), len(V) == 2
         self.sigma = np.diag([*(float(sigma) for sigma in factors.sigma[:2]), 0.0][:2])
         # A longer vector cannot be drawn, so its plane is seen face on, with v₁ or u₁ along the first axis.
         self.V, self.U = (M if M.shape == (2, 2) else np.eye(2) for M in (V, U))
@@ -46,7 +48,9 @@ class Geometry:
         if isinstance(step, Mapped):
             maps = {"rotate": V.T, "stretch": sigma @ V.T, "rotate_back": U @ sigma @ V.T}
             names = {"rotate": ("Vᵀv₁", "Vᵀv₂"), "stretch": ("σ₁", "σ₂"), "rotate_back": ("σ₁u₁", "σ₂u₂")}[step.stage]
-            return self.drawn(f"after_{step.stage}", maps[step.stage], maps[step.stage] @ V, names, self.count)
+            plot = self.drawn(f"after_{step.stage}", maps[step.stage], maps[step.stage] @ V, names, self.count)
+            axes = Dots("axes", maps[step.stage].T, "focus", size=7, labels=[Symbol("e", 1), Symbol("e", 2)])
+            return replace(plot, marks=[*plot.marks, axes]) if self.from_plane else plot
         if isinstance(step, RightVector):
             return self.drawn("input", np.eye(2), V, ("v₁", "v₂"), step.i + 1)
         truncated = isinstance(step, Product) and step.form == "truncated"
