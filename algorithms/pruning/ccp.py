@@ -1,7 +1,7 @@
 """Cost-complexity pruning by the weakest link (Breiman; Li Hang, algorithm 5.7), and for one α (algorithm 5.4)."""
 
 import math
-from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 
@@ -150,16 +150,18 @@ def member(k: int, alpha: Number, root: Node, pruned: frozenset[int], C: Costs) 
 
 def link_at(node: Node, links: Mapping[int, Link], C: Costs) -> Link:
     """g(t), from the links of those children that are still inner nodes."""
-    below = [
-        (links[c.id].as_subtree, links[c.id].leaves) if c.id in links else (C[c.id], 1) for c in occupied(node.children)
-    ]
-    cost, leaves = sum(cost for cost, _ in below), sum(count for _, count in below)
+    cost, leaves = 0, 0
+    for child in node.children:
+        if link := links.get(child.id):
+            cost, leaves = cost + link.as_subtree, leaves + link.leaves
+        elif child.id in C:  # An empty leaf has no cost, and is not counted.
+            cost, leaves = cost + C[child.id], leaves + 1
     rise = C[node.id] - cost
     is_free = leaves == 1 or (isinstance(rise, float) and rise <= NOISE * C[node.id])
     return Link(node, C[node.id], cost, leaves, 0 * cost if is_free else rise / (leaves - 1))
 
 
-def weakest_links(root: Node, C: Costs) -> Generator[Step, None, list[Member]]:
+def weakest_links(root: Node, C: Costs, every_link: bool = True) -> Generator[Step, None, list[Member]]:
     """Cut the nodes of least g until only the root is left, and return the nested subtrees."""
     sequence = [tree := member(0, 0 * C[root.id], root, frozenset(), C)]
     yield Started(root, tree.pruned, tree.leaves, tree.cost)
@@ -167,7 +169,8 @@ def weakest_links(root: Node, C: Costs) -> Generator[Step, None, list[Member]]:
     while stale:
         for node in stale:
             links[node.id] = link_at(node, links, C)
-            yield Linked(node, tree.pruned, tree.k, links[node.id], tuple(links.values()))
+            if every_link:
+                yield Linked(node, tree.pruned, tree.k, links[node.id], tuple(links.values()))
         alpha = min(link.g for link in links.values())
         close = alpha * (1 + 1e-9) if isinstance(alpha, float) else alpha  # g is a difference, so its noise is larger.
         weakest = sorted((link for link in links.values() if link.g <= close), key=lambda link: link.node.id)
@@ -206,16 +209,24 @@ def hold_out(root: Node, held: Held) -> Judge:
     return lambda tree, beta: tuple(own[leaf.id] for leaf in root.leaves(tree.pruned))
 
 
-def cross_validation(folds: Sequence[Fold]) -> Judge:
+def errors_by_price(fold: Fold) -> list[tuple[Number, Number]]:
+    """For each of the fold's nested trees, the α from which it is best, and its errors on the rows left out."""
+    root, held, pruned = fold.root, fold.held, set[int]()
+    curve = [(0.0, missed := validation_errors(root.leaves(), held))]
+    for step in weakest_links(root, fold.C, every_link=False):
+        if isinstance(step, Cut):
+            for node in (link.node for link in reversed(step.weakest)):  # A tied node before the one above it.
+                missed += validation_errors([node], held) - validation_errors(node.leaves(pruned), held)
+                pruned.add(node.id)
+            curve.append((step.tree.alpha / fold.scale, round(missed, 9)))  # Shared rows leave rounding error.
+    return curve
+
+
+def cross_validation(folds: Iterable[Fold]) -> Judge:
     """Each fold's own tree is pruned for the same α, and scored on the rows that it did not see."""
-    curves = []
-    for fold in folds:
-        trees = [step.tree for step in weakest_links(fold.root, fold.C) if isinstance(step, Cut)]
-        sequence = [member(0, 0.0, fold.root, frozenset(), fold.C), *trees]
-        curves.append((sequence, fold.scale, hold_out(fold.root, fold.held)))
+    curves = [*map(errors_by_price, folds)]
     return lambda tree, beta: tuple(
-        sum(judge(member_at(sequence, beta * scale) if beta < math.inf else sequence[-1], beta))
-        for sequence, scale, judge in curves
+        next(missed for alpha, missed in reversed(curve) if at_most(alpha, beta)) for curve in curves
     )
 
 
@@ -235,10 +246,8 @@ def by_validation(root: Node, C: Costs, judge: Judge, N: int, one_se: bool) -> I
 
 def least_loss(root: Node, C: Costs, alpha: Number) -> Member:
     """The smallest subtree that minimises C(T) + α|T|."""
-    pruned = frozenset[int]()
-    for at in weigh_upwards(children_first(root), lambda node: C[node.id] + alpha if node.id in C else 0):
-        pruned = at.after
-    return member(0, alpha, root, pruned, C)
+    weighed = weigh_upwards(children_first(root), lambda node: C[node.id] + alpha if node.id in C else 0)
+    return member(0, alpha, root, frozenset(at.node.id for at in weighed if at.prune), C)
 
 
 def retract(root: Node, C: Costs, alpha: Number) -> Iterator[State]:

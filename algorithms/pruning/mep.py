@@ -116,17 +116,16 @@ def minimum_error_pruning(root: Node, estimate: Estimate) -> Iterator[Step]:
             yield AtLeaf(leaf, pruned, estimate.static_error(leaf), estimate.probabilities(leaf))
         yield AsSubtree(node, pruned, at.as_subtree, at.parts)
         yield AsLeaf(node, pruned, at.as_subtree, at.as_leaf, at.parts, estimate.probabilities(node), node.label)
-        pruned = at.after
+        pruned = at.after(pruned)
         yield Decided(node, pruned, at.as_subtree, at.as_leaf, at.prune, at.parts)
     yield Finished(root, pruned)
 
 
 def try_m(root: Node, m: Fraction, prior: Sequence[Number], held: Held | None) -> Trial:
     estimate = Estimate(float(m), [float(p) for p in prior])
-    pruned, errors = frozenset[int](), {}
-    for at in weigh(root, estimate):
-        pruned, errors[at.node.id] = at.after, (at.as_leaf, at.as_subtree)
-    leaves = root.leaves(pruned)
+    weighed = list(weigh(root, estimate))
+    leaves = root.leaves({at.node.id for at in weighed if at.prune})
+    errors = {at.node.id: (at.as_leaf, at.as_subtree) for at in weighed}
     missed = sum(wrong(held[leaf.id], estimate.label(leaf)) for leaf in leaves) if held else None
     return Trial(m, len(occupied(leaves)), missed, errors)
 

@@ -52,6 +52,6 @@ def reduced_error_pruning(root: Node, held: Held, prune_ties: bool) -> Iterator[
         yield AsSubtree(at.node, pruned, at.as_subtree, held[at.node.id], accuracy)
         yield AsLeaf(at.node, pruned, at.as_subtree, at.as_leaf, at.node.label, accuracy)
         before, if_pruned = accuracy, accuracy + (at.as_subtree - at.as_leaf) / N
-        pruned, accuracy = at.after, if_pruned if at.prune else before
+        pruned, accuracy = at.after(pruned), if_pruned if at.prune else before
         yield Decided(at.node, pruned, at.as_subtree, at.as_leaf, at.prune, before, if_pruned, accuracy)
     yield Finished(root, pruned, accuracy)

@@ -54,15 +54,16 @@ class Finished(State):
 
 @dataclass(frozen=True)
 class Weighed:
-    """One node of the walk, with the pruned nodes before and after its decision."""
+    """One node of the walk."""
 
     node: Node
-    before: frozenset[int]
-    after: frozenset[int]
     parts: tuple[Number, ...]  # What each child costs, as it now stands.
     as_subtree: Number
     as_leaf: Number
     prune: bool
+
+    def after(self, pruned: frozenset[int]) -> frozenset[int]:
+        return pruned | {self.node.id} if self.prune else pruned
 
 
 def size(node: Node) -> Number:
@@ -115,14 +116,12 @@ def weigh_upwards(
 ) -> Iterator[Weighed]:
     """Keep at each node the cheaper of one leaf and its children, which `nodes` must list before it."""
     best: dict[int, Number] = {}
-    pruned = frozenset[int]()
     for node in nodes:
         parts = tuple(best[child.id] if child.id in best else cost(child) for child in node.children)
         as_subtree, as_leaf = combine(node, parts), cost(node)
         prune = prefers_leaf(as_leaf, as_subtree)
         best[node.id] = as_leaf if prune else as_subtree
-        before, pruned = pruned, pruned | {node.id} if prune else pruned
-        yield Weighed(node, before, pruned, parts, as_subtree, as_leaf, prune)
+        yield Weighed(node, parts, as_subtree, as_leaf, prune)
 
 
 def copied(node: Node, children: Callable[[Node], Iterable[Node]], parent: Node | None = None) -> Node:

@@ -3,6 +3,7 @@
 A grown tree has thousands of tiny nodes, so features of one kind are taken together: `columns` has a line for each.
 """
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -25,20 +26,20 @@ def sides(left: Matrix, totals: Matrix, fractional: bool) -> Matrix:
 
 def thresholds(columns: Matrix, terms: Matrix, fractional: bool) -> Candidates:
     """One between every two neighbouring values. With `fractional`, the terms are weights of rows."""
-    order, lines = columns.argsort(axis=1, kind="stable"), np.arange(len(columns))  # Missing values come last.
-    values, running = columns[lines[:, None], order], terms[order].cumsum(axis=1)
+    order = columns.argsort(axis=1, kind="stable")  # Missing values come last.
+    values, running = np.sort(columns, axis=1), terms.take(order, axis=0).cumsum(axis=1)
     totals = running[:, -1]
-    if np.isnan(values[:, -1]).any():
+    if any(map(math.isnan, values[:, -1].tolist())):
         present = (values == values).sum(axis=1)
-        totals = running[lines, present - 1] * (present > 0)[:, None]
+        totals = running[np.arange(len(columns)), present - 1] * (present > 0)[:, None]
     between = values[:, :-1] < values[:, 1:]
     if fractional:
         # Fractions of rows could be shaved off without end, so each side must weigh as much as one row.
         left = added(running[:, :-1])
-        between &= np.minimum(left, totals.sum(axis=1)[:, None] - left) >= 1 - 1e-9
-    owners, gaps = between.nonzero()
-    cuts = values[owners[:, None], gaps[:, None] + (0, 1)]
-    return Candidates(owners, cuts, sides(running[owners, gaps], totals[owners], fractional), totals)
+        between &= np.minimum(left, added(totals)[:, None] - left) >= 1 - 1e-9
+    owners = between.nonzero()[0]
+    cuts = np.array([values[:, :-1][between], values[:, 1:][between]]).T
+    return Candidates(owners, cuts, sides(running[:, :-1][between], totals.take(owners, axis=0), fractional), totals)
 
 
 def categories(columns: Matrix, terms: Matrix, fractional: bool, most: int, binary: bool) -> Candidates:

@@ -1,18 +1,17 @@
 """One grower for ID3, C4.5, CART and regression (Li Hang, algorithms 5.2, 5.3, 5.5 and 5.6)."""
 
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Collection, Generator, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import count
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 
 from algorithms.arithmetic import NOISE, Index, IndexArray, Indices, Number, Vector, exact, like
-from algorithms.trees.impurity import conditional_entropy, entropy, shares
-from algorithms.trees.scoring import RATIOS, Criterion, Sample, Scan, Scanner, Score
+from algorithms.trees.impurity import added, conditional_entropy, entropy, shares
+from algorithms.trees.scoring import RATIOS, Criterion, Sample, Sampler, Scan, Scanner, Score
 from algorithms.trees.tree import MISSING, Feature, Node, Test
 
-POWERS = np.arange(3)
 Scores = tuple[Score, ...]
 Reason = Literal["empty", "pure", "depth", "few_rows", "small_error", "no_feature", "small_gain"]
 
@@ -117,51 +116,60 @@ class Rules:
     by_hand: bool = False  # Exact fractions, and a step for every cut.
 
 
-def sample_of(y: Vector, rows: Vector, weights: Vector | None, criterion: Criterion, by_hand: bool) -> Sample:
-    if criterion == "squared":
-        # Measured from one of the values first, so that equal values have no error at all.
-        shifted = y[rows] - y[rows[0]]
-        shift = shifted.sum() / len(rows)
-        return Sample(rows, (shifted - shift)[:, None] ** POWERS, criterion, by_hand, y[rows[0]] + shift)
-    terms = (y[rows, None] == np.arange(y.max() + 1)).astype(int)
-    return Sample(rows, terms if weights is None else terms * weights[:, None], criterion, by_hand)
+class Branch(NamedTuple):
+    """A node that is still to be grown."""
+
+    parent: Node | None
+    answer: int
+    rows: Vector
+    weights: Vector | None
+    usable: Collection[Feature]
 
 
 def grow(features: Sequence[Feature], y: Vector, rows: Vector, rules: Rules) -> Iterator[Step]:
     """`y` holds classes' positions or, for the criterion "squared", numbers."""
-    ids, scanner = count(), Scanner(features)
-
-    def develop(parent: Node | None, branch: int, rows: Vector, weights: Vector | None) -> Generator[Step, None, Node]:
-        D = sample_of(y, rows, weights, rules.criterion, rules.by_hand)
+    ids, sample, scanner = count(), Sampler(y, rules.criterion, rules.by_hand), Scanner(features)
+    # A stack, since recursion would hand every step up through all of its node's ancestors.
+    waiting = [Branch(None, 0, rows, None, features)]
+    while waiting:
+        parent, branch, rows, weights, usable = waiting.pop()
+        D = sample(rows, weights)
         node = Node.under(parent, next(ids), D.totals if D.mean is None else np.array([len(rows)]))
         node.branch, node.rows, node.weights, node.mean = branch, rows, weights, D.mean
-        if not (choice := (yield from decide(node, D, scanner, rules))):
-            return node
-        chosen = choice.chosen
-        test, sizes = chosen.test, chosen.counts.sum(axis=1)
-        branches, parts = test.branches(test.feature.column[rows]), None
-        if test.feature.has_gaps and (lacking := branches == MISSING).any():
-            parts = shares(exact(sizes) if rules.by_hand else sizes)
-            weights = like(parts, np.ones(len(rows), dtype=int)) if weights is None else weights
-            yield Shared(node, rows[lacking], weights[lacking], parts, choice.scores)
-        for branch, size in enumerate(sizes.tolist()):
-            going, scaled = branches == branch, weights
-            if size and parts is not None:
-                going, scaled = going | lacking, weights * np.where(lacking, parts[branch], 1)
-            if size or rules.empty_branches:
-                yield from develop(node, branch, rows[going], None if scaled is None else scaled[going])
-        return node
-
-    yield Grown((yield from develop(None, 0, rows, None)))
+        if choice := (yield from decide(node, D, scanner, usable, rules)):
+            waiting += reversed((yield from divide(node, choice, rules)))
+    yield Grown(node.path()[0])
 
 
-def decide(node: Node, D: Sample, scanner: Scanner, rules: Rules) -> Generator[Step, None, Split | None]:
+def divide(node: Node, choice: Split, rules: Rules) -> Generator[Step, None, list[Branch]]:
+    """Send the node's rows down the branches of its question."""
+    chosen, rows, weights = choice.chosen, node.rows, node.weights
+    test, sizes = chosen.test, added(chosen.counts)
+    answers, parts = test.branches(test.feature.column[rows]), None
+    if test.feature.has_gaps and (lacking := answers == MISSING).any():
+        parts = shares(exact(sizes) if rules.by_hand else sizes)
+        weights = like(parts, np.ones(len(rows), dtype=int)) if weights is None else weights
+        yield Shared(node, rows[lacking], weights[lacking], parts, choice.scores)
+    # A feature that cannot divide these rows cannot divide a part of them.
+    usable, branches = {score.test.feature for score in choice.scores}, []
+    for branch, size in enumerate(sizes.tolist()):
+        going, scaled = answers == branch, weights
+        if size and parts is not None:
+            going, scaled = going | lacking, weights * np.where(lacking, parts[branch], 1)
+        if size or rules.empty_branches:
+            branches.append(Branch(node, branch, rows[going], None if scaled is None else scaled[going], usable))
+    return branches
+
+
+def decide(
+    node: Node, D: Sample, scanner: Scanner, usable: Collection[Feature], rules: Rules
+) -> Generator[Step, None, Split | None]:
     """Give the node its question, or make it a leaf."""
     leaf = node.counts, node.label, node.mean, D.mixedness
     if reason := reason_to_stop(node, D, rules):
         yield Closed(node, reason, *leaf)
         return None
-    scans = scanner.scans(D)
+    scans = scanner.scans(D, usable)
     unusable = tuple(feature for feature in scanner.features if feature not in scans)
     yield Entered(node, node.rows, node.counts, D.mixedness, node.weights, node.mean, unusable)
     if not scans:
@@ -187,7 +195,7 @@ def reason_to_stop(node: Node, D: Sample, rules: Rules) -> Reason | None:
         return "pure"
     if node.depth == rules.max_depth:
         return "depth"
-    if node.counts.sum() < rules.min_rows - 1e-9:
+    if sum(node.counts.tolist()) < rules.min_rows - 1e-9:
         return "few_rows"
     return "small_error" if D.mixedness < rules.min_impurity - D.noise else None
 
@@ -220,7 +228,7 @@ def choose(node: Node, scores: Scores, noise: float, rules: Rules) -> Split:
 
 def split_again(node: Node, features: Sequence[Feature], y: Vector, rules: Rules) -> Split:
     """The choice that the grower made at an inner node, with every feature's score."""
-    D = sample_of(y, node.rows, node.weights, rules.criterion, rules.by_hand)
+    D = Sampler(y, rules.criterion, rules.by_hand)(node.rows, node.weights)
     scans = Scanner(features).scans(D).values()
     return choose(node, tuple(candidates.score(candidates.best[0]) for candidates in scans), D.noise, rules)
 

@@ -4,10 +4,12 @@ import numpy as np
 
 from algorithms.arithmetic import Matrix, Vector
 
+TINY = 1e-300  # Stands in for 0 in a denominator or a logarithm.
+
 
 def added(values: Vector | Matrix) -> Vector:
-    """`sum` is slow along a short axis."""
-    return np.einsum("...k->...", values)
+    """`sum` is slow along a short axis, and most have two classes or two branches."""
+    return values[..., 0] + values[..., 1] if values.shape[-1] == 2 else np.einsum("...k->...", values)
 
 
 def shares(counts: Vector | Matrix) -> Vector:
@@ -18,8 +20,9 @@ def shares(counts: Vector | Matrix) -> Vector:
 
 def entropy(counts: Vector | Matrix) -> Vector:
     """In bits, with 0 log 0 = 0."""
-    p = shares(counts.astype(float))
-    return 0.0 - added(p * np.log2(p + (p == 0)))
+    counts = np.asarray(counts, dtype=float)
+    p = counts / np.maximum(added(counts), TINY)[..., None]
+    return 0.0 - added(p * np.log2(np.maximum(p, TINY)))
 
 
 def gini(counts: Vector | Matrix) -> Vector:

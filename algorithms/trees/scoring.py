@@ -1,6 +1,6 @@
 """Every question that a feature offers at a node, and how good each one is."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -8,12 +8,13 @@ import numpy as np
 
 from algorithms.arithmetic import NOISE, Matrix, Number, Vector, exact, less
 from algorithms.trees.candidates import Candidates, categories, thresholds
-from algorithms.trees.impurity import entropy, gini, squared_error, weighted_mean
+from algorithms.trees.impurity import added, entropy, gini, squared_error, weighted_mean
 from algorithms.trees.tree import Feature, Test
 
 # "quinlan" is the gain ratio among the features whose gain is at least the average.
 Criterion = Literal["gain", "ratio", "quinlan", "gini", "squared"]
 BINARY, RATIOS = ("gini", "squared"), ("ratio", "quinlan")
+POWERS = np.arange(3)
 BATCH = 20_000  # Sums that are worked on at once, so that a large node's stay in the processor's cache.
 
 
@@ -62,6 +63,21 @@ class Sample:
             return impurities[:, 0] + impurities[:, 1]
         after = weighted_mean(impurities, partitions)
         return after if self.criterion == "gini" else np.asarray(after, dtype=float)
+
+
+class Sampler:
+    def __init__(self, y: Vector, criterion: Criterion, exact: bool) -> None:
+        """`y` holds classes' positions or, for the criterion "squared", numbers."""
+        self.criterion, self.exact = criterion, exact
+        self.y = y if criterion == "squared" else np.eye(y.max() + 1, dtype=int)[y]
+
+    def __call__(self, rows: Vector, weights: Vector | None = None) -> Sample:
+        y = self.y.take(rows, axis=0)
+        if self.criterion != "squared":
+            return Sample(rows, y if weights is None else y * weights[:, None], self.criterion, self.exact)
+        shifted = y - y[0]  # Measured from one of the values first, so that equal values have no error at all.
+        shift = shifted.sum() / len(rows)
+        return Sample(rows, (shifted - shift)[:, None] ** POWERS, self.criterion, self.exact, y[0] + shift)
 
 
 @dataclass(eq=False, slots=True)
@@ -113,10 +129,12 @@ class Scanner:
         kinds = ([f for f in features if (f.values is None) == numeric] for numeric in (True, False))
         self.kinds = [(kind, np.array([feature.column for feature in kind])) for kind in kinds if kind]
 
-    def scans(self, D: Sample) -> dict[Feature, Scan]:
+    def scans(self, D: Sample, usable: Collection[Feature] | None = None) -> dict[Feature, Scan]:
         """Without the features that cannot divide the rows, such as a categorical one that was used above."""
         found, size = dict[Feature, Scan](), BATCH // D.terms.size + 1
         for kind, table in self.kinds:
+            if usable is not None and not any(feature in usable for feature in kind):
+                continue
             for start in range(0, len(kind), size):
                 features, columns = kind[start : start + size], table[start : start + size].take(D.rows, axis=1)
                 if features[0].values is None:
@@ -153,6 +171,6 @@ def judged(D: Sample, features: Sequence[Feature], candidates: Candidates) -> It
 
 def lacking(D: Sample, totals: Matrix) -> Iterator[tuple[Number, Number, Number]]:
     """For each feature: the impurity of the rows that have a value, their share, and the weight of the others."""
-    whole, weights = sum(D.totals.tolist()), (exact(totals) if D.exact else totals).sum(axis=1)
+    whole, weights = sum(D.totals.tolist()), added(exact(totals) if D.exact else totals)
     for before, weight in zip(D.impurity(totals).tolist(), weights.tolist(), strict=True):
         yield (before, weight / whole, whole - weight) if less(weight, whole) else (D.mixedness, 1, 0)

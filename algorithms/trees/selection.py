@@ -5,8 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from algorithms.arithmetic import NOISE, Number, Vector
-from algorithms.trees.grow import sample_of
-from algorithms.trees.scoring import Sample, Scan, Scanner, Score
+from algorithms.trees.scoring import Sample, Sampler, Scan, Scanner, Score
 from algorithms.trees.tree import Feature
 
 Criterion = Literal["gain", "ratio", "gini"]
@@ -59,7 +58,7 @@ Step = Measured | Constant | Thresholded | Assessed | Ranked
 
 def select(features: Sequence[Feature], y: Vector, rows: Vector, cut_by: str, by_hand: bool) -> Iterator[Step]:
     """A numeric feature is cut in two at its best threshold, by "gain" or by "gini"."""
-    bits, chances = sample_of(y, rows, None, "ratio", by_hand), sample_of(y, rows, None, "gini", by_hand)
+    bits, chances = Sampler(y, "ratio", by_hand)(rows), Sampler(y, "gini", by_hand)(rows)
     yield Measured("entropy", bits.totals, bits.mixedness)
     yield Measured("gini", chances.totals, chances.mixedness)
     assessed: list[Assessed] = []
