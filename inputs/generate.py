@@ -61,7 +61,7 @@ def generate(shape: str, recipe: Recipe, labelled: bool) -> Grid:
     if shape == "matrix":
         return low_rank_matrix(random, recipe.rows, noise)
     groups, places = 3 if shape == "blobs" and not labelled else 2, 1 if recipe.rows <= limits.HAND_ROWS else 3
-    rows: list[list[object]] = [["x1", "x2", "y"]]
+    rows: list[list[object]] = [["x", "y"] if shape == "curve" and not labelled else ["x1", "x2", "y"]]
     for row in range(recipe.rows):
         point = SCATTERS[shape](random, row % groups)
         rows.append([*(f"{random.gauss(value, noise):z.{places}f}" for value in point), 1 - 2 * (row % groups)])

@@ -1,6 +1,7 @@
 """Expected values: Li Hang, example 5.4; hand working; scikit-learn."""
 
 from fractions import Fraction
+from itertools import product
 
 import numpy as np
 import pytest
@@ -94,3 +95,12 @@ def test_categories_agree_with_scikit_learn_on_indicator_columns(seed):
     indicators = (table[:, :3, None] == np.array(list("pqrs"))).reshape(60, -1)
     played = grown("cart", table[:, :3], table[:, 3])
     check_every_split(played, indicators, table[:, 3], DecisionTreeClassifier(max_depth=1))
+
+
+@pytest.mark.parametrize(("depth", "folded"), [(3, False), (4, True)])
+def test_a_tree_too_wide_to_read_is_folded(depth, folded):
+    # Parity of all the features, so that every node is split down to the last.
+    rows = [[*"ABCD"[:depth], "y"], *([*bits, f"c{bits.count('p') % 2}"] for bits in product("pq", repeat=depth))]
+    played = run("cart", rows)
+    drawn = played.replay.frame_at(len(played.replay.trace.steps) - 1).columns[0][0].vertices
+    assert (len(drawn) < 2 ** (depth + 1) - 1) == folded

@@ -108,3 +108,8 @@ def test_features_that_are_scored_in_several_batches_agree_with_scikit_learn():
     X, _ = numeric_table(0, 6000)
     y = (np.sin(X[:, 2] / 9) + X[:, 1] / 50).round(3)
     check_every_split(grown(LESSON, X, y, max_depth=2), X, y, DecisionTreeRegressor(max_depth=1))
+
+
+def test_the_wave_predicts_y_from_x():
+    roles = run("regression-tree", "wave").data.roles
+    assert ([column.name for column in roles.features], roles.label.name) == (["x"], "y")

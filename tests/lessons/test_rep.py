@@ -6,6 +6,7 @@ import pytest
 
 from algorithms.pruning.rep import AsLeaf, Decided
 from inputs.errors import InputError
+from render.typeset import Typesetter
 from tests.pruning import BENT, DARK, HOLLOW, ROOT, SHALLOW, named, noisy_cases, prunings, random_counts
 from tests.support import documents, result, run, said, steps, windows
 
@@ -89,3 +90,17 @@ def test_input_that_cannot_be_pruned(text, key):
 def test_validation_rows_with_missing_values_are_shared_out():
     played = run("rep", "part,f,y\ntrain,p,yes\ntrain,p,yes\ntrain,p,yes\ntrain,q,no\nvalidation,?,yes\n", grower="c45")
     assert [(step.as_subtree, step.as_leaf) for step in steps(played, Decided)] == [(0.25, 0)]
+
+
+def test_nodes_reached_by_the_same_answer_are_told_apart():
+    played = run("rep", language="zh")
+    (tree,), (leaves,) = played.replay.frame_at(0).columns
+    names = [Typesetter("zh").text(row.cells[0].value) for row in leaves.rows]
+    assert [name for name in names if "青绿" in name] == ["t3 色泽 = 青绿", "t9 色泽 = 青绿"]
+    captions = {Typesetter("zh").text(vertex.lines[0]).split(":")[0] for vertex in tree.vertices}
+    assert {name.split()[0] for name in names} < captions
+
+
+def test_it_says_when_the_tree_is_not_that_of_the_whole_table():
+    assert "not the tree of all 90 rows" in said(run("rep", noisy_cases(0)), 0)
+    assert "not the tree of all" not in said(run("rep"), 0)

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Container, Mapping, Sequence
+from functools import cached_property, reduce
 from typing import Any
 
 from algorithms.arithmetic import Number, Vector, largest
@@ -12,7 +13,9 @@ from tracers.kit.folding import unfolded
 from tracers.kit.frame import Cell, Edge, Graph, Row, State, Table, Vertex, excerpt
 from tracers.kit.phrases import Say, Value
 
-MOST_RULES, MOST_COUNTS = 30, 4
+MOST_RULES, MOST_COUNTS = 16, 4
+LEGIBLE_LETTERS, SAMPLED_NODES = 78, 25  # Across a picture of a tree, and to judge the width of its nodes by.
+JOTTED_LETTERS = 12  # What a pruning lesson writes in an inner node.
 
 
 def by_priority(data: Cases, names: str | None) -> list[Feature]:
@@ -28,6 +31,11 @@ def threshold_text(value: float) -> str:
 def number_text(value: Number) -> str:
     """For places where only plain text fits. Five digits, but never fewer than the whole part has."""
     return threshold_text(float(f"{float(value):.5g}") if abs(value) < 1e4 else round(value))
+
+
+def letters(text: str) -> int:
+    """A Chinese character counts as two."""
+    return len(text) + sum(ord(letter) > 0x2E80 for letter in text)
 
 
 def counts_text(counts: Vector) -> str:
@@ -69,20 +77,41 @@ def latest(conditions: list[str], most: int) -> Value:
 
 
 class TreeView:
-    def __init__(self, root: Node, classes: Sequence[str], names: Sequence[str] = ()) -> None:
-        """`names` are those of a typed tree's nodes. A grown tree's nodes go by their conditions."""
-        self.root, self.classes, self.names = root, classes, names
+    def __init__(self, root: Node, classes: Sequence[str], names: Sequence[str] = (), numbered: bool = False) -> None:
+        """`names` are those of a typed tree's nodes. A grown tree's go by their conditions, and may be `numbered`."""
+        self.root, self.classes, self.names, self.numbered = root, classes, names, numbered
+
+    def tag(self, node: Node) -> str:
+        """What the picture calls the node. The numbers are those of the JSON result."""
+        return self.names[node.id] if self.names else f"t{node.id + 1}" * self.numbered
 
     def name(self, node: Node, most: int = 3) -> Value:
         if self.names:
             return self.names[node.id]
         return latest([*map(condition, node.path()[1:][-most - 1 :])], most)
 
+    @cached_property
+    def room(self) -> int:
+        """How many nodes are legible side by side."""
+
+        def width(node: Node) -> int:
+            caption = node.test.feature.name if node.test else self.prediction(node)
+            branch = answer(node.parent.test, node.branch) if node.parent and node.parent.test else ""
+            jotting = (JOTTED_LETTERS if node.children else JOTTED_LETTERS // 2) * self.numbered
+            return 2 + max(jotting, *map(letters, (f"{self.tag(node)} {caption}", counts_text(node.counts), branch)))
+
+        top = [self.root]  # Where the counts are longest.
+        for node in top:
+            top += node.children[: SAMPLED_NODES - len(top)]
+        widths = [*map(width, top)]
+        return min(max(LEGIBLE_LETTERS * len(widths) // sum(widths), 4), 8)
+
     def rule(self, leaf: Node) -> Say:
         if leaf is self.root:
             return Say("grow_only_rule", label=self.prediction(leaf))
-        conditions = self.names[leaf.id] if self.names else latest(needed_conditions(leaf), 8)
-        return Say("rule", conditions=conditions, label=self.prediction(leaf))
+        conditions = [self.names[leaf.id]] if self.names else latest(needed_conditions(leaf), 8)
+        together = reduce(lambda first, second: Say("grow_and", first=first, second=second), conditions)
+        return Say("rule", conditions=together, label=self.prediction(leaf))
 
     def prediction(self, node: Node) -> str:
         """A regression tree has no classes, and predicts the mean."""
@@ -100,7 +129,7 @@ class TreeView:
         undecided: Callable[[Node], bool] = lambda node: False,
     ) -> Graph:
         """What lies below a pruned or undecided node is hidden, but keeps its place."""
-        shown = unfolded(focus.path(), lambda node: node.children)
+        shown = unfolded(focus.path(), lambda node: node.children, self.room)
         vertices, edges, hidden = [], [], set[int]()
         for node in sorted(shown, key=lambda node: node.id):
             if node.id in hidden or node.id in pruned or undecided(node):
@@ -126,10 +155,9 @@ class TreeView:
 
     def captions(self, node: Node) -> tuple[str, Value]:
         """As a leaf, and as an inner node."""
-        label = self.prediction(node)
-        if self.names:
-            return f"{self.names[node.id]}: {label}", self.names[node.id]
-        return label, Say("question", name=node.test.feature.name) if node.test else ""
+        tag = self.tag(node)
+        lead = f"{tag}: " * bool(tag)
+        return lead + self.prediction(node), Say("question", name=lead + node.test.feature.name) if node.test else tag
 
     def rules(self, pruned: Container[int] = (), lit: Node | None = None) -> Table:
         leaves = self.root.leaves(pruned)
@@ -137,7 +165,7 @@ class TreeView:
         rows = [Row([self.rule(leaf)], "focus" if leaf is lit else "") for leaf in leaves[start : start + MOST_RULES]]
         return Table(Say("rules"), [], rows, excerpt(len(rows), len(leaves)))
 
-    def summary(self, pruned: Container[int] = (), letters: float = math.inf) -> Value:
+    def summary(self, pruned: Container[int] = (), longest: float = math.inf) -> Value:
         """A small tree on one line, of at most so many letters."""
 
         def text(node: Node) -> str:
@@ -155,7 +183,7 @@ class TreeView:
             return f"{node.test.feature.name} [{', '.join(parts)}]"
 
         leaves = len(self.root.leaves(pruned))
-        readable = leaves <= 12 and len(line := text(self.root)) <= letters
+        readable = leaves <= 12 and len(line := text(self.root)) <= longest
         return line if readable else Say("leaf_count", count=leaves)
 
     def facts(self, pruned: Container[int] = ()) -> dict[str, Any]:

@@ -8,7 +8,7 @@ from algorithms.trees.tree import Node
 from tracers.kit.frame import Cell, Row, Table, excerpt
 from tracers.kit.phrases import Say, Tex
 from tracers.kit.trees import members
-from tracers.pruning.replay import MOST_ROWS, PruningReplay
+from tracers.pruning.replay import EXCERPT, PruningReplay, in_view
 
 
 def arrivals(
@@ -17,6 +17,7 @@ def arrivals(
     leaves: Sequence[Node],
     hide: Literal["", "errors", "vote"] = "",
     training: bool = False,
+    seen: int = EXCERPT,
 ) -> Table:
     """Validation rows, if there are any, marked right or wrong. Hiding the vote hides the errors too."""
     subject = replay.subject
@@ -30,7 +31,7 @@ def arrivals(
         vote = "?" if hide == "vote" else replay.tree.label(leaf.label)
         return Row([replay.short(leaf), vote, *cells, "?" if hide else wrong(counts, leaf.label)])
 
-    rows = [*map(row, leaves[:MOST_ROWS])]
+    rows = [*map(row, in_view(leaves, seen))]
     header = [Say("leaf"), Say("pruning_says"), *(Say("pruning_truly", label=k) for k in replay.classes), Tex("e")]
     part = Say("pruning_validation_rows" if held else "pruning_training_rows")
     note = Say("pruning_by_name" if reached else "pruning_by_count", part=part, excerpt=excerpt(len(rows), len(leaves)))

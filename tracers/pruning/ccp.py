@@ -1,5 +1,6 @@
 """The cost-complexity pruning lesson."""
 
+import heapq
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -23,12 +24,12 @@ from inputs.kinds.counts import TREE, CountTree
 from inputs.settings import Amount, Choice, Whole, setting
 from tracers.kit.frame import Cell, Panel, Plot, Row, State, Table, excerpt
 from tracers.kit.lesson import Fresh, Lesson, Outcome, Replay
-from tracers.kit.phrases import Lit, Say, Symbol, Tex, Value, joined, total
+from tracers.kit.phrases import Lit, Say, Symbol, Tex, Value, joined
 from tracers.kit.questions import Fill, Option, Pick, Question
 from tracers.kit.recording import in_time
 from tracers.kit.trees import tied_classes
 from tracers.pruning.costs import CostReplay, crossing, envelope, error_curve, members
-from tracers.pruning.replay import MOST_ROWS, Jottings, Told, brief
+from tracers.pruning.replay import EXCERPT, WHOLE_TABLE, Jottings, Told, brief, summed
 from tracers.pruning.retracting import RetractingReplay
 from tracers.pruning.subject import Subject, SubjectSettings
 from tracers.trees.growing import grown_tree
@@ -75,7 +76,7 @@ class WeakestLinkReplay(CostReplay):
                 self.by, self.tested, judge = "held", subject.validation_size, ccp.hold_out(self.root, subject.held)
             elif subject.table:
                 self.by, self.tested = "folds", len(subject.table.y)
-                judge = ccp.cross_validation(list(in_time(folds_of(subject.table, settings))))
+                judge = ccp.cross_validation(in_time(folds_of(subject.table, settings)))
             steps = ccp.by_validation(self.root, self.C, judge, self.tested, settings.choose == "one-se")
         self.play(steps, Cut, Chosen | Listed)
         then = Say(f"by_{self.by}", alpha=settings.alpha, folds=min(settings.folds, round(self.N)))
@@ -110,8 +111,8 @@ class WeakestLinkReplay(CostReplay):
             return Say("title_member", k=step.tree.k, alpha=step.tree.alpha)
         return Say("title_listed" if isinstance(step, Listed) else "pruning_before")
 
-    def names_of(self, nodes: list[Node], most: int = 3) -> Value:
-        named = [self.tree.name(node, 1) for node in nodes]
+    def names_of(self, nodes: list[Node], most: int = 4) -> Value:
+        named = [*map(self.tree.tag, nodes)]
         return named if len(named) <= most else Say("pruning_many", count=len(named))
 
     def told(self, step: Step) -> Told:
@@ -149,14 +150,14 @@ class WeakestLinkReplay(CostReplay):
                     C=link.as_leaf,
                     below=link.as_subtree,
                     L=link.leaves,
-                    at=self.tree.name(link.node, 1),
+                    at=self.tree.tag(link.node),
                 )
                 return "cut", said, []
             case Validated(tree=tree):
                 key = "held" if self.by == "held" else "folds" if step.beta < math.inf else "folds_last"
                 ends = [member.alpha for member in self.sequence[tree.k : tree.k + 2]]
                 slots = {"low": ends[0], "high": ends[-1], "beta": step.beta, "n": self.tested, "k": tree.k}
-                return "choose", Say(f"validated_{key}", terms=total(step.parts), errors=Lit(step.errors), **slots), []
+                return "choose", Say(f"validated_{key}", terms=summed(step.parts), errors=Lit(step.errors), **slots), []
             case Listed():
                 return "choose", Say("listed"), []
             case Chosen():
@@ -181,7 +182,7 @@ class WeakestLinkReplay(CostReplay):
             case Linked() if asking:
                 return [self.cost_table(Say("its_leaves"), step.node.leaves(step.pruned))]
             case Linked(link=link):
-                plot = crossing(f"crossing{step.k}-{step.node.id}", link.as_leaf, link.as_subtree, link.leaves)
+                plot = crossing(link.as_leaf, link.as_subtree, link.leaves)
                 return [self.links(step, [step.node]), plot]
             case Weakest():
                 return [self.links(step, [*step.weakest]), envelope(self.sequence, step.k + 1, None)]
@@ -197,11 +198,12 @@ class WeakestLinkReplay(CostReplay):
 
     def links(self, step: Linked | Weakest, lit: list[Node]) -> Table:
         links = sorted(step.links, key=lambda link: link.node.id)
-        if links[MOST_ROWS:]:
-            links = sorted(links, key=lambda link: (link.node not in lit, link.g))[:MOST_ROWS]
+        if len(links) > WHOLE_TABLE:
+            nodes = set(lit)
+            links = heapq.nsmallest(EXCERPT, links, key=lambda link: (link.node not in nodes, link.g))
         rows = [
             Row(
-                [self.short(link.node), link.as_leaf, link.as_subtree, link.leaves, link.g],
+                [self.tree.tag(link.node), link.as_leaf, link.as_subtree, link.leaves, link.g],
                 "focus" if link.node in lit else "",
             )
             for link in links
@@ -234,7 +236,7 @@ class WeakestLinkReplay(CostReplay):
                 largest = max(link.g for link in links)
                 options = [
                     Option(
-                        self.tree.name(link.node, 2),
+                        self.called(link.node, in_prose=False),
                         vertex=link.node.id,
                         slip=Say("slip_largest") if link.g == largest else None,
                     )
@@ -252,8 +254,10 @@ class WeakestLinkReplay(CostReplay):
     def line(self, step: Step) -> Row | None:
         if isinstance(step, Started):
             return Row([Symbol("T", 0), None, 0, step.leaves, step.cost])
+        if isinstance(step, Linked) and self.subject.data.hand_sized:
+            return Row([Say("line_link", at=self.tree.tag(step.node), g=step.link.g)])
         if isinstance(step, Cut):
-            where, tree = self.names_of([link.node for link in step.weakest], 2), step.tree
+            where, tree = self.names_of([link.node for link in step.weakest], 3), step.tree
             return Row([Symbol("T", tree.k), Cell(where, "wrap"), tree.alpha, tree.leaves, tree.cost])
         if isinstance(step, Validated):
             return Row([Say("line_errors", k=step.tree.k, errors=step.errors, n=self.tested)])

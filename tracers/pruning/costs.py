@@ -4,19 +4,22 @@ import math
 from collections.abc import Sequence
 from itertools import pairwise
 
+import numpy as np
+
 from algorithms.arithmetic import Number
 from algorithms.pruning.ccp import Member, costs
 from algorithms.pruning.walk import errors, occupied, size
 from algorithms.trees.tree import Node
 from tracers.kit.frame import Backdrop, Plot, Row, Table, nearby
-from tracers.kit.geometry import Box, apart
+from tracers.kit.geometry import NOTHING, Box, apart
 from tracers.kit.marks import Dots, Mark, Stroke
-from tracers.kit.phrases import Say, Symbol, Tex, Value, joined, total
+from tracers.kit.phrases import Say, Symbol, Tex, Value, joined
 from tracers.kit.trees import counts_text
-from tracers.pruning.replay import MOST_ROWS, PruningReplay, listing
+from tracers.pruning.replay import EXCERPT, WHOLE_TABLE, PruningReplay, in_view, listing, summed
 from tracers.pruning.subject import Subject
+from tracers.trees.plots import rung, thinned
 
-MOST_LINES = 6
+MOST_LINES, MOST_DOTS, MOST_POINTS = 6, 40, 200
 
 
 class CostReplay(PruningReplay):
@@ -31,7 +34,9 @@ class CostReplay(PruningReplay):
             return Tex(r"\frac{e}{N} = \frac{@e}{@N}", e=errors(node), N=self.N)
         if self.cost == "gini":
             squares = joined(" - ", (Tex(r"(\tfrac{@k}{@n})^2", k=count, n=n) for count in counts), 5)
-            return Tex(r"\frac{n}{N} \mathrm{Gini} = \frac{@n}{@N} (1 - @squares)", n=n, N=self.N, squares=squares)
+            return Tex(
+                r"\frac{N_t}{N} \operatorname{Gini}(t) = \frac{@n}{@N} (1 - @squares)", n=n, N=self.N, squares=squares
+            )
         terms = (Tex(r"@k \log_2 \tfrac{@k}{@n}", k=count, n=n) for count in counts)
         return Tex("N_t H_t = -@terms", terms=joined(" - ", terms, 5))
 
@@ -43,11 +48,11 @@ class CostReplay(PruningReplay):
         return [(Say("slip_local_rate"), [C * self.N / n + plus]), (Say("slip_count"), [C * self.N + plus])]
 
     def leaf_costs(self, leaves: Sequence[Node]) -> Value:
-        return total((self.C[leaf.id] for leaf in occupied(leaves)), most=8)
+        return summed((self.C[leaf.id] for leaf in occupied(leaves)), most=8)
 
     def cost_table(self, title: Say, leaves: Sequence[Node]) -> Table:
         leaves = occupied(leaves)
-        rows = [Row([self.short(leaf), counts_text(leaf.counts), self.C[leaf.id]]) for leaf in leaves[:MOST_ROWS]]
+        rows = [Row([self.short(leaf), counts_text(leaf.counts), self.C[leaf.id]]) for leaf in in_view(leaves)]
         return listing(title, [Say("leaf"), Say("rows"), Tex("C(t)")], rows, len(leaves))
 
 
@@ -55,11 +60,11 @@ def line(cost: Number, leaves: int, box: Box) -> list[tuple[float, float]]:
     return [(0, float(cost)), (box.right, float(cost) + leaves * box.right)]
 
 
-def crossing(id: str, as_leaf: Number, as_subtree: Number, leaves: int, alpha: Number | None = None) -> Plot:
+def crossing(as_leaf: Number, as_subtree: Number, leaves: int, alpha: Number | None = None) -> Plot:
     """One node's loss as a leaf and as a subtree. They meet at g(t)."""
     g = max(float(as_leaf - as_subtree), 0) / max(leaves - 1, 1)
-    right = max(2 * g, 1.3 * float(alpha or 0)) or float(as_leaf) or 1
-    box = Box(0, right, 0, 1.1 * max(float(as_leaf) + right, float(as_subtree) + leaves * max(g, float(alpha or 0))))
+    price = max(g, float(alpha or 0))
+    box = Box(0, rung(1.25 * price or float(as_leaf)), 0, rung(1.15 * (float(as_subtree) + leaves * price)))
     marks: list[Mark] = [
         Stroke("leaf", line(as_leaf, 1, box), "focus", name=Say("one_leaf")),
         Stroke("subtree", line(as_subtree, leaves, box), "model", dashed=True, name=Say("subtree")),
@@ -67,7 +72,7 @@ def crossing(id: str, as_leaf: Number, as_subtree: Number, leaves: int, alpha: N
     ]
     if alpha is not None:
         marks.append(Stroke("alpha", [(alpha, 0), (alpha, box.top)], "muted", 1, name=Tex(r"\alpha")))
-    return Plot(Say("crossing"), Backdrop(id, box, (Say("alpha"), Say("loss"))), marks)
+    return Plot(Say("crossing"), Backdrop(f"crossing-{box.right}-{box.top}", box, (Say("alpha"), Say("loss"))), marks)
 
 
 def envelope(sequence: Sequence[Member], known: int, lit: Member | None) -> Plot:
@@ -84,8 +89,8 @@ def envelope(sequence: Sequence[Member], known: int, lit: Member | None) -> Plot
     ]
     marks: list[Mark] = [
         Stroke("lines", apart(line(tree.cost, tree.leaves, box) for tree in trees[-MOST_LINES:]), "muted", 1),
-        Stroke("least", least, "model", 3, name=Say("least")),
-        Dots("corners", corners, "model", size=6),
+        Stroke("least", [*thinned(np.array(corners), MOST_POINTS), least[-1]], "model", 3, name=Say("least")),
+        Dots("corners", corners if len(sequence) <= MOST_DOTS else NOTHING, "model", size=6),
         Dots("names", spots, "ink", "none", labels=[Symbol("T", tree.k) for tree, _, _ in named]),
     ]
     if lit:
@@ -97,7 +102,7 @@ def members(trees: Sequence[Member], lit: Member | None, missed: Sequence[Number
     """`missed` holds the validation errors that are known so far."""
     header = [None, Say("from_alpha"), Tex("|T|"), Tex("C(T)"), *[Say("errors")] * bool(missed)]
     rows = []
-    for k in nearby(len(trees), lit.k if lit else 0, MOST_ROWS):
+    for k in nearby(len(trees), lit.k if lit else 0, WHOLE_TABLE if len(trees) <= WHOLE_TABLE else EXCERPT - 1):
         cells = [Symbol("T", k), trees[k].alpha, trees[k].leaves, trees[k].cost, missed[k] if missed[k:] else "?"]
         rows.append(Row(cells[: len(header)], "focus" if lit and lit.k == k else ""))
     return listing(Say("sequence"), header, rows, len(trees))
@@ -107,8 +112,8 @@ def error_curve(title: Say, rates: Sequence[float], known: int, lit: Member, lim
     """The validation error rate along the sequence."""
     xy, box = list(enumerate(rates[:known])), Box(-0.3, len(rates) - 0.7, 0, 1.25 * max(*rates, 0.1))
     marks: list[Mark] = [
-        Stroke("missed", xy, "model"),
-        Dots("trees", xy, "model", size=7),
+        Stroke("missed", [*thinned(np.array(xy), MOST_POINTS), xy[-1]], "model"),
+        Dots("trees", xy if len(rates) <= MOST_DOTS else NOTHING, "model", size=7),
         Dots("lit", xy[lit.k], "focus", "ring", 16),
     ]
     if limit is not None:

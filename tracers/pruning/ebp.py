@@ -36,10 +36,10 @@ from tracers.kit.trees import TreeView
 from tracers.pruning.drafting import with_a_poor_split
 from tracers.pruning.limits import case_of, tail_plot, working, z_for
 from tracers.pruning.replay import (
-    MOST_ROWS,
     Jottings,
     PruningReplay,
     Told,
+    in_view,
     inequality,
     listing,
     sign,
@@ -151,7 +151,7 @@ class EbpReplay(PruningReplay):
             case AsBranch():
                 said = Say(
                     "as_branch",
-                    child=self.tree.name(step.child, 1),
+                    child=self.called(step.child),
                     n=size(step.node),
                     terms=total((charge.predicted for charge in step.charges), most=7),
                     sum=Lit(step.as_branch),
@@ -201,14 +201,12 @@ class EbpReplay(PruningReplay):
         return Charge(node, n, e, self.U(e, n), n * self.U(e, n))
 
     def charges(self, title: Say, charges: Sequence[Charge], known: bool) -> Table:
-        rows = [
-            Row([self.short(c.node), c.n, c.e, *((c.U, c.predicted) if known else "??")]) for c in charges[:MOST_ROWS]
-        ]
+        rows = [Row([self.short(c.node), c.n, c.e, *((c.U, c.predicted) if known else "??")]) for c in in_view(charges)]
         return listing(title, [Say("leaf"), Tex("n"), Tex("e"), Tex("U"), Tex("nU")], rows, len(charges))
 
     def sums(self, step: AsSubtree | AsLeaf | Decided, hide: bool) -> Table:
         children = list(zip(occupied(step.node.children), step.parts, strict=True))
-        rows = [Row([self.short(child), size(child), part]) for child, part in children[:MOST_ROWS]]
+        rows = [Row([self.short(child), size(child), part]) for child, part in in_view(children)]
         whole = Row([Say("pruning_total"), size(step.node), "?" if hide else step.as_subtree], "focus")
         return listing(
             Say("as_a_subtree"), [Say("pruning_child"), Tex("n"), Say("predicted")], rows, len(children), whole
@@ -255,13 +253,10 @@ class EbpReplay(PruningReplay):
 
     def line(self, step: Step) -> Row | None:
         if isinstance(step, AtLeaf):
-            return Row([self.name(step, 1), step.as_leaf, None, Say("leaf")])
+            return Row([self.short(step.node), step.as_leaf, None, Cell(Say("leaf"), "dim")])
         if isinstance(step, AsBranch):
             return Row([Say("raised_branch"), None, step.as_branch, None])
         return self.logged(step, step.as_leaf, step.as_subtree) if isinstance(step, Decided) else None
-
-    def name(self, step: Step, most: int = 3) -> Value:
-        return self.tree.name(step.node, most)  # A raised branch hangs from its new parent, so its paths are current.
 
     def finish(self) -> Outcome:
         outcome, end, decisions = super().finish(), self.trace.steps[-1], self.trace.all(Decided)

@@ -11,7 +11,7 @@ from tracers.kit.geometry import Box, apart
 from tracers.kit.marks import Mark, Stroke
 from tracers.kit.phrases import Lit, Say
 
-MOST_BARS = 40
+MOST_BARS, FEW = 40, 10
 
 
 def case_of(charge: Charge, bound: str) -> str:
@@ -52,12 +52,15 @@ def tail_plot(charge: Charge, hide: bool) -> Plot:
     below, above = min(e, reach) // stride, min(n - e, n * p - e + reach) // stride
     ks = e + stride * np.arange(-below, above + 1)
     heights = [chance(k, n, p) for k in ks.tolist()]
-    box = Box(ks[0] - 0.7 * stride, ks[-1] + 0.7 * stride, 0, 1.08 * max(heights))
+    if n * p + 0.75 * reach < FEW + 1:  # Most nodes have so few errors, and can share their axes.
+        box = Box(-0.7, FEW + 0.7, 0, 0.5 if max(heights) <= 0.5 else 1)
+    else:
+        box = Box(ks[0] - 0.7 * stride, ks[-1] + 0.7 * stride, 0, 1.08 * max(heights))
     bars = [((k, 0), (k, height)) for k, height in zip(ks.tolist(), heights, strict=True)]
-    width, count = min(130 / len(bars), 16), int(below) + 1
+    width, count = min(130 * stride / box.size[0], 16), int(below) + 1
     marks: list[Mark] = [
         Stroke("tail", apart(bars[:count]), "focus", width, name=Say("tail", e=e, area=round(tail(e, n, p), 3))),
         Stroke("rest", apart(bars[count:]), "muted", width),
     ]
-    ground = Backdrop(f"{'guess' if hide else 'tail'}{n}-{e}", box, (Say("errors_seen"), "P"))
+    ground = Backdrop(f"tail-{box.left}-{box.right}-{box.top}", box, (Say("errors_seen"), "P"))
     return Plot(Say("tail_hidden" if hide else "tail_title", n=n, U=rate), ground, marks)

@@ -26,14 +26,15 @@ from inputs.kinds.cases import Cases
 from inputs.kinds.counts import TREE, CountTree
 from inputs.settings import Amount, Choice, setting
 from tracers.kit.frame import Backdrop, Cell, Panel, Plot, Row, State, Table
-from tracers.kit.geometry import Box
+from tracers.kit.geometry import NOTHING, Box
 from tracers.kit.lesson import Fresh, Lesson, Outcome
-from tracers.kit.marks import Dots, Stroke
+from tracers.kit.marks import Area, Dots, Mark, Stroke
 from tracers.kit.phrases import Lit, Say, Tex, product, total
 from tracers.kit.questions import Fill, Question
 from tracers.pruning.drafting import with_a_poor_split
-from tracers.pruning.replay import MOST_ROWS, PruningReplay, Told, listing, some_of_each
+from tracers.pruning.replay import PruningReplay, Told, in_view, listing, some_of_each
 from tracers.pruning.subject import Subject, SubjectSettings
+from tracers.trees.plots import rung
 
 
 @dataclass(frozen=True)
@@ -138,11 +139,11 @@ class MepReplay(PruningReplay):
             for k, (n_k, p_k, p) in enumerate(columns)
         ]
         header = [Say("class"), Tex("n_k"), Tex("m p_k"), Tex(r"\hat P_k")]
-        return Table(Say("shares", where=self.tree.name(node, 1)), header, rows, Say("shares_note"))
+        return Table(Say("shares", where=self.tree.tag(node)), header, rows, Say("shares_note"))
 
     def backing(self, step: AsSubtree | AsLeaf | Decided, hide: bool) -> Table:
         children = self.children(step)
-        rows = [Row([self.short(child), size(child), error]) for child, error in children[:MOST_ROWS]]
+        rows = [Row([self.short(child), size(child), error]) for child, error in in_view(children)]
         mean = Row([Say("mean"), size(step.node), "?" if hide else step.as_subtree], "focus")
         return listing(Say("backing"), [Say("pruning_child"), Tex("n_c"), Tex("E(c)")], rows, len(children), mean)
 
@@ -151,23 +152,24 @@ class MepReplay(PruningReplay):
         values = [10 ** (power / 6) for power in range(-6, 13)]
         prior = [float(p) for p in self.estimate.prior]
         curve = [(math.log10(m), Estimate(m, prior).static_error(node)) for m in values]
-        marks: list[Stroke | Dots] = [Stroke("static", curve, "focus", name=Say("static"))]
+        marks: list[Mark] = [Stroke("static", curve, "model", name=Say("static"))]
         if 0.1 <= self.m <= 100:
-            marks.append(Dots("now", [math.log10(self.m), float(self.estimate.static_error(node))], "ink"))
+            marks.append(Dots("now", [math.log10(self.m), float(self.estimate.static_error(node))], "focus", size=10))
         box = Box(-1.1, 2.1, -0.02, 1.05 - 1 / len(prior))
         return Plot(Say("shrinkage"), Backdrop("shrinkage", box, (Say("log_m"), Say("error"))), marks)
 
     def against_m(self, step: Decided) -> Plot:
-        trials = [trial for trial in self.others.trials if trial.m >= 1e-6]
-        static, backed = ([(math.log10(t.m), t.errors[step.node.id][side]) for t in trials] for side in (0, 1))
-        marks: list[Stroke | Dots] = [
-            Stroke("static", static, "focus", name=Say("static")),
-            Stroke("backed", backed, "model", dashed=True, name=Say("backed_up")),
+        """What pruning here would add to the error. The two errors themselves are too close to tell apart."""
+        errors = {trial.m: trial.errors[step.node.id] for trial in self.others.trials if trial.m >= 1e-6}
+        curve = {m: (math.log10(m), static - backed) for m, (static, backed) in errors.items()}
+        reach = rung(max(0.01, *(abs(rise) for _, rise in curve.values())))
+        box = Box(math.log10(min(curve)) - 0.1, math.log10(max(curve)) + 0.1, -1.15 * reach, 1.15 * reach)
+        marks: list[Mark] = [
+            Area("zone", replace(box, top=0).corners(), "good", 0.14, Say("zone")),
+            Stroke("rise", [*curve.values()], "model", name=Say("rise")),
+            Dots("now", curve.get(self.m, NOTHING), "focus", size=10),
         ]
-        if self.m >= 1e-6:
-            marks.append(Dots("now", [(math.log10(self.m), float(error)) for error in self.sides(step)], "ink", size=7))
-        ground = Backdrop(f"m{step.node.id}", Box.around([*static, *backed], 0.06), (Say("log_m"), Say("error")))
-        return Plot(Say("against_m"), ground, marks)
+        return Plot(Say("against_m"), Backdrop(f"rise{reach}", box, (Say("log_m"), Say("gap"))), marks)
 
     def ladder(self) -> Table:
         scored = 2 + bool(self.subject.held)
@@ -207,7 +209,7 @@ class MepReplay(PruningReplay):
 
     def line(self, step: Step) -> Row | None:
         if isinstance(step, AtLeaf):
-            return Row([self.name(step, 1), step.as_leaf, None, Cell(Say("leaf"), "dim")])
+            return Row([self.short(step.node), step.as_leaf, None, Cell(Say("leaf"), "dim")])
         return self.logged(step, step.as_leaf, step.as_subtree) if isinstance(step, Decided) else None
 
     def phase(self, step: Step) -> Say:

@@ -29,9 +29,9 @@ from tracers.kit.frame import Backdrop, Panel, Plot, Row, Table
 from tracers.kit.geometry import Box
 from tracers.kit.lesson import Fresh, Lesson
 from tracers.kit.marks import Area, Dots, Mark, Stroke
-from tracers.kit.phrases import Lit, Say, Tex, Value, product, total
+from tracers.kit.phrases import Lit, Say, Tex, Value, product
 from tracers.kit.questions import Fill, Question
-from tracers.pruning.replay import MOST_ROWS, Jottings, PruningReplay, Told, brief, listing, some_of_each
+from tracers.pruning.replay import Jottings, PruningReplay, Told, brief, in_view, listing, some_of_each, summed
 from tracers.pruning.subject import Subject, SubjectSettings
 
 
@@ -88,7 +88,7 @@ class PepReplay(PruningReplay):
                     "as_subtree",
                     where=self.name(step),
                     L=step.leaves,
-                    terms=total(map(errors, charged(node, self.count_empty))),
+                    terms=summed(map(errors, charged(node, self.count_empty))),
                     E=step.errors,
                     sum=Lit(float(step.as_subtree)),
                 )
@@ -120,36 +120,36 @@ class PepReplay(PruningReplay):
             self.bell(step, asking),
         ]
 
-    def leaf_table(self, leaves: list[Node], summed: bool) -> Table:
+    def leaf_table(self, leaves: list[Node], with_total: bool) -> Table:
         leaves = self.counted(leaves)
         rows = [
-            Row([self.short(leaf), size(leaf), errors(leaf), float(errors(leaf) + HALF)]) for leaf in leaves[:MOST_ROWS]
+            Row([self.short(leaf), size(leaf), errors(leaf), float(errors(leaf) + HALF)]) for leaf in in_view(leaves)
         ]
         n, E = sum(map(size, leaves)), sum(map(errors, leaves))
-        sums = [Row([Say("all_leaves", L=len(leaves)), n, E, E + len(leaves) / 2], "focus")] * summed
+        sums = [Row([Say("all_leaves", L=len(leaves)), n, E, E + len(leaves) / 2], "focus")] * with_total
         header = [Say("leaf"), Tex("n"), Tex("e"), Tex("e + 1/2")]
         return listing(Say("charges"), header, rows, len(leaves), *sums)
 
     def bell(self, step: AsSubtree | Spread | AsLeaf | Decided, asking: bool) -> Plot:
-        """The subtree's errors as a normal curve, and where the leaf falls on it."""
-        centre, leaf = float(step.as_subtree), float(errors(step.node) + HALF)
-        se = standard_error(centre, size(step.node))
-        width, limit = se or 0.01, centre + float(self.z) * se
-        low, high = max(min(centre - 3 * width, leaf), 0), max(centre + 3 * width, leaf, limit)
-        box = Box(low - (high - low) / 20 - 0.2, high + (high - low) / 8 + 0.2, -0.08, 1.35)
-        x = np.linspace(max(centre - 3.5 * width, 0), centre + 3.5 * width, 41)
-        marks: list[list[Mark]] = [[Dots("subtree", [centre, 1], "model", labels=[Say("subtree")])]]
+        """The subtree's errors as a normal curve, and where the leaf falls on it. All nodes share the axes."""
+        centre, leaf, z = float(step.as_subtree), float(errors(step.node) + HALF), float(self.z)
+        se, box = standard_error(centre, size(step.node)), Box(-3.5, max(z + 3, 5), -0.08, 1.35)
+        marks: list[list[Mark]] = [[Dots("subtree", [0, 1], "model", labels=[Say("subtree", errors=centre)])]]
         if not isinstance(step, AsSubtree):
+            x = np.linspace(-3.5, 3.5, 41)
             marks.append(
                 [
-                    Stroke("bell", np.column_stack([x, np.exp(-(((x - centre) / width) ** 2) / 2)]), "model"),
-                    Area("zone", replace(box, right=limit).corners(), "good", 0.14, Say("zone")),
+                    Stroke("bell", np.column_stack([x, np.exp(-x * x / 2)]) if se else [(0, 0), (0, 1)], "model"),
+                    Area("zone", replace(box, right=z).corners(), "good", 0.14, Say("zone", limit=brief(step.limit))),
                 ]
             )
         if isinstance(step, AsLeaf | Decided):
-            marks.append([Dots("leaf", [leaf, 0.1], "focus", size=12, labels=[Say("one_leaf")])])
+            lag = (leaf - centre) / (se or 1e-9)
+            place = min(max(lag, box.left + 0.3), box.right - 0.3)
+            label = Say("one_leaf" if place == lag else "far_leaf", errors=leaf)
+            marks.append([Dots("leaf", [place, 0.1], "focus", size=12, name=label)])
         shown = [mark for group in marks[: len(marks) - asking] for mark in group]
-        return Plot(Say("bell"), Backdrop(f"bell{step.node.id}", box, (Say("corrected"), "")), shown)
+        return Plot(Say("bell"), Backdrop("bell", box, (Say("lag"), "")), shown)
 
     def question(self, step: Step) -> Question | None:
         match step:

@@ -104,11 +104,15 @@ class PrePruningReplay(PruningReplay):
         )
 
     def told(self, step: Step) -> Told:
-        node, where = step.node, self.tree.name(step.node)
+        node, where = step.node, self.name(step)
         label = self.classes[node.label]
         match step:
             case Started():
-                return "start", Say("started", tally=tally(node.counts, self.classes), label=label), self.vote_tie(node)
+                return (
+                    "start",
+                    Say("started", tally=tally(node.counts, self.classes), label=label),
+                    [*self.vote_tie(node), *self.subject.regrown],
+                )
             case Tried(split=split):
                 said = Say("tried" if self.subject.table else "tried_typed", where=where, split=self.question_of(split))
                 tie = Say("grow_tie", features=some([feature.name for feature in split.tied]))
@@ -189,8 +193,8 @@ class PrePruningReplay(PruningReplay):
             here, verdict = nodes[vertex.id], self.verdicts.get(vertex.id)
             if verdict is None:
                 return vertex
-            (as_leaf, as_inner), test = tree.captions(here), self.test(verdict)
-            refusal = Say("crossed_out", label=as_leaf, split=as_inner) if self.subject.table else as_leaf
+            as_leaf, test = tree.captions(here)[0], self.test(verdict)
+            refusal = Say("crossed_out", label=as_leaf, split=here.test.feature.name) if here.test else as_leaf
             settled = finished or vertex.id < node.id + decided
             first = (refusal if settled else as_leaf) if vertex.id in ghosts else vertex.lines[0]
             lines, role = (
@@ -252,7 +256,7 @@ class PrePruningReplay(PruningReplay):
         if not isinstance(step, Decided):
             return None
         verdict = Cell(Say("refuse" if step.prune else "accept"), "bad" if step.prune else "good")
-        return Row([self.name(step, 1), self.question_of(step.split), self.test(step), verdict])
+        return Row([self.short(step.node), self.question_of(step.split), self.test(step), verdict])
 
     def decision(self, step: Step) -> tuple[Value, Value] | None:
         return self.fate(step, step.prune) if isinstance(step, Decided) else super().decision(step)

@@ -13,10 +13,10 @@ from inputs.kinds.counts import TREE, CountTree
 from inputs.settings import Choice, setting
 from tracers.kit.frame import Panel, Row
 from tracers.kit.lesson import Fresh, Lesson, Outcome
-from tracers.kit.phrases import Lit, Say, Tex, total
+from tracers.kit.phrases import Lit, Say, Tex
 from tracers.kit.questions import Fill, Question
 from tracers.pruning.arrivals import arrivals
-from tracers.pruning.replay import Jottings, PruningReplay, Told, brief, some_of_each
+from tracers.pruning.replay import WHOLE_TABLE, Jottings, PruningReplay, Told, brief, some_of_each, summed
 from tracers.pruning.subject import Subject, SubjectSettings
 
 
@@ -61,13 +61,13 @@ class RepReplay(PruningReplay):
     def told(self, step: Step) -> Told:
         node, N = step.node, self.subject.validation_size
         reaching, leaves = self.held[node.id].sum(), node.leaves(step.pruned)
-        terms = total(map(self.missed, leaves))
+        terms = summed(map(self.missed, leaves))
         match step:
             case Started() | Finished():
                 at = "start" if isinstance(step, Started) else "done"
                 sums = Say("whole_tree", errors=terms, wrong=self.missed(*leaves), n=N, accuracy=Lit(step.accuracy))
                 if isinstance(step, Started):
-                    return at, Say("started", n=N), [sums]
+                    return at, Say("started", n=N), [*self.subject.regrown, sums]
                 return at, Say("finished"), [*self.ending(), sums]
             case AsSubtree():
                 said = Say("as_subtree", where=self.name(step), n=reaching, errors=terms, sum=Lit(step.as_subtree))
@@ -75,6 +75,7 @@ class RepReplay(PruningReplay):
             case AsLeaf():
                 said = Say(
                     "as_leaf",
+                    where=self.name(step),
                     label=self.classes[node.label],
                     votes=node.counts[node.label],
                     training=size(node),
@@ -96,8 +97,10 @@ class RepReplay(PruningReplay):
     def workings(self, step: Step, asking: bool) -> list[Panel]:
         node = step.node
         if isinstance(step, Started | Finished):
-            leaves = arrivals(self, Say("every_leaf"), node.leaves(step.pruned))
-            return [leaves, self.scores(True)] if isinstance(step, Finished) else [leaves]
+            title, leaves = Say("every_leaf"), node.leaves(step.pruned)
+            if isinstance(step, Started):
+                return [arrivals(self, title, leaves, seen=WHOLE_TABLE)]
+            return [arrivals(self, title, leaves), self.scores(True)]
         summing, below = isinstance(step, AsSubtree), node.leaves(step.pruned - {node.id})
         return [
             arrivals(self, Say("as_a_subtree"), below, "errors" if asking and summing else ""),

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
-from typing import Any, ClassVar
+from typing import Any, ClassVar, TypeVar
 
 from algorithms.arithmetic import Number, less
 from algorithms.pruning import walk
@@ -14,15 +14,17 @@ from algorithms.pruning.walk import AsLeaf, AsSubtree, Decided, Finished, Held, 
 from algorithms.trees.tree import Node
 from tracers.kit.frame import Cell, Columns, Frame, Graph, Panel, Row, State, Table, excerpt
 from tracers.kit.lesson import Outcome, Replay
-from tracers.kit.phrases import Say, Tex, Value
+from tracers.kit.phrases import Say, Tex, Value, total
 from tracers.kit.questions import Pick, either_or
 from tracers.kit.recording import record
-from tracers.kit.trees import TreeView, tied_classes
+from tracers.kit.trees import TreeView, condition, tied_classes
 from tracers.pruning.subject import Subject
 
+T = TypeVar("T")
 Told = tuple[str, Say, Sequence[Say]]  # The pseudocode line, the sentence and its asides.
 Jottings = Iterable[tuple[Node, Value]]
-MOST_ROWS, MOST_NAMED, DETAILED_NODES = 20, 6, 40
+MOST_NAMED, DETAILED_NODES = 6, 40
+WHOLE_TABLE, EXCERPT = 16, 7  # Rows. Half a column shows seven.
 
 
 def sign(a: Number, b: Number) -> str:
@@ -38,6 +40,17 @@ def inequality(a: Number, b: Number, between: str = "") -> str:
     """With as many digits as it takes to tell the two apart."""
     digits = next((d for d in range(3, 12) if brief(a, d) != brief(b, d)), 3) if sign(a, b) != "=" else 3
     return f"{brief(a, digits)} {between or sign(a, b)} {brief(b, digits)}"
+
+
+def in_view(items: Sequence[T], seen: int = EXCERPT) -> Sequence[T]:
+    """All the rows of a table that can be worked by hand, and of a longer one as many as can be seen."""
+    return items if len(items) <= WHOLE_TABLE else items[:seen]
+
+
+def summed(terms: Iterable[Number], most: int = 12) -> Value:
+    """A long sum drops its zeros first, since 0 + 0 + ⋯ + 0 = 16 would look wrong."""
+    listed = list(terms)
+    return total(listed if len(listed) <= most else filter(None, listed), most)
 
 
 def listing(title: Value, header: Sequence[Value], rows: Sequence[Row], count: int, *footer: Row) -> Table:
@@ -136,12 +149,19 @@ class PruningReplay(Replay):
         ]
         return replace(graph, vertices=vertices)
 
-    def name(self, step: Any, most: int = 3) -> Value:
-        tree, node = self.scene(step)
-        return tree.name(node, most)
+    def called(self, node: Node, in_prose: bool = True) -> Value:
+        """As in the picture and, in a grown tree, with the condition that leads to it."""
+        tag = self.tree.tag(node)
+        if self.tree.names:
+            return Say("pruning_typed", tag=tag) if in_prose else tag
+        about = condition(node) if node.parent else Say("root")
+        return Say("pruning_node" if in_prose else "pruning_cell", tag=tag, about=about)
+
+    def name(self, step: Any) -> Value:
+        return self.called(step.node)
 
     def short(self, node: Node) -> Cell:
-        return Cell(self.tree.name(node, 1), "wrap")
+        return Cell(self.called(node, in_prose=False), "wrap")
 
     def choice(self, step: Any) -> Say:
         return Say("pruning_prune" if step.prune else "pruning_keep")
@@ -152,9 +172,10 @@ class PruningReplay(Replay):
         return (Say("pruning_left"), len(occupied(self.final[1]))) if step is self.trace.steps[-1] else None
 
     def fate(self, step: Any, prune: bool) -> tuple[Value, Value]:
-        """The node, by the shortest name that no other has, and what becomes of it."""
-        most = next((most for most in (1, 2) if self.namesakes[most, str(self.name(step, most))] <= 1), 3)
-        return self.name(step, most), Say("pruning_cut" if prune else "pruning_keep")
+        """The node and what becomes of it. Runs may number it differently, so it goes by its last few conditions."""
+        names = [self.tree.name(step.node, most) for most in (1, 2, 3)]
+        name = next((name for most, name in enumerate(names[:2], 1) if self.namesakes[most, str(name)] <= 1), names[2])
+        return name, Say("pruning_cut" if prune else "pruning_keep")
 
     @cached_property
     def namesakes(self) -> Counter[tuple[int, str]]:
@@ -163,7 +184,7 @@ class PruningReplay(Replay):
 
     def logged(self, step: Any, *numbers: Value) -> Row:
         """A line of the decision log."""
-        return Row([self.name(step, 1), *numbers, Cell(self.choice(step), "good" if step.prune else "")])
+        return Row([self.short(step.node), *numbers, Cell(self.choice(step), "good" if step.prune else "")])
 
     def verdict(self, step: Decided) -> Say:
         """The lesson's own entry pruned, kept or tie."""
@@ -227,7 +248,7 @@ class PruningReplay(Replay):
         tree, leaves, held = self.final
         was_inner, pruned = {node.id for node in self.root.walk() if node.children}, self.trace.steps[-1].pruned
         cut, left = [leaf for leaf in leaves if leaf.id in was_inner], len(occupied(leaves))
-        named: Value = [tree.name(n) if tree.names else Say("pruning_path", path=tree.name(n)) for n in cut]
+        named: Value = [self.called(node, in_prose=False) for node in cut]
         if len(cut) > (MOST_NAMED if self.subject.data.hand_sized else 1):
             named = Say("pruning_many", count=len(cut))
         answer: dict[str, Value] = {

@@ -64,7 +64,7 @@ class RetractingReplay(CostReplay):
         if not isinstance(step, Tried):
             return [table]
         below = sum(self.C[leaf.id] for leaf in leaves)
-        return [table, crossing(f"crossing{node.id}", self.C[node.id], below, len(leaves), self.alpha)]
+        return [table, crossing(self.C[node.id], below, len(leaves), self.alpha)]
 
     def question(self, step: Step) -> Question | None:
         if isinstance(step, Tried):

@@ -48,6 +48,7 @@ class Subject:
     def __init__(self, data: Cases | CountTree, settings: SubjectSettings, needs_validation: bool = False) -> None:
         self.data, self.classes = data, data.classes
         self.table = data if isinstance(data, Cases) else None
+        self.regrown: list[Say] = []  # The warning that this is not the tree of the whole table.
         if isinstance(data, CountTree):
             self.root, self.names, source = data.root, data.names, "typed"
             self.held = data.held if data.held and data.held[0].any() else None
@@ -65,12 +66,15 @@ class Subject:
             self.held = held_counts(self.root, self.validating, data.y, self.spare_ids) if marked.any() else None
             by_default = settings.validation is None and data.held_out is None
             source = "thirds" if self.held and (by_default or settings.validation == THIRDS) else "grown"
+            if self.held and by_default:
+                self.regrown = [Say("subject_regrown", all=len(data.y), training=len(self.root.rows))]
         self.exact = data.hand_sized and all(node.counts.dtype != float for node in self.root.walk())
         self.validation_size = int(self.held[self.root.id].sum()) if self.held else 0
         self.described = Say(
             f"subject_{source}",
             grower=GROWERS[settings.grower],
             training=size(self.root),
+            count=self.validation_size,
             validation=Say("subject_validation", count=self.validation_size) if self.held else None,
         )
 
@@ -78,7 +82,7 @@ class Subject:
         return Fraction(value) if self.exact else float(value)
 
     def view(self, root: Node) -> TreeView:
-        return TreeView(root, self.classes, self.names)
+        return TreeView(root, self.classes, self.names, numbered=True)
 
     @cached_property
     def reached(self) -> dict[int, Vector] | None:

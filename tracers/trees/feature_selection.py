@@ -107,6 +107,8 @@ class SelectionReplay(Replay):
         if isinstance(step, Ranked) and step.tied and not hide:
             shown = self.assessed[step.tied[0], step.criterion]
         before = step.impurity if isinstance(step, Measured) and not hide else shown.score.before if shown else None
+        if isinstance(step, Constant | Thresholded):
+            before = self.trace.steps[0].impurity
         plot = self.curves.plot(before, shown.score if shown and not hide else None)
         return [[plot, self.side_by_side(step, hide)], [self.beside(step, hide)]]
 

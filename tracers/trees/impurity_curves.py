@@ -10,7 +10,7 @@ from algorithms.trees.scoring import Score
 from tracers.kit.frame import Backdrop, Plot
 from tracers.kit.geometry import NOTHING, Box, apart
 from tracers.kit.marks import Dots, Mark, Stroke
-from tracers.kit.phrases import Say, Symbol
+from tracers.kit.phrases import Say, Symbol, Tex
 from tracers.trees.workings import filled
 
 MOST_LABELS = 6
@@ -26,7 +26,7 @@ class ImpurityCurves:
         mixes = np.column_stack([p, *[(1 - p) / others] * others])
         curves = [
             Stroke("entropy", np.column_stack([p, entropy(mixes)]), "model", name=Say("entropy")),
-            Stroke("gini", np.column_stack([p, gini(mixes)]), "good", dashed=True, name=Say("gini")),
+            Stroke("gini", np.column_stack([p, gini(mixes)]), "muted", dashed=True, name=Say("gini")),
         ]
         top = float(np.log2(others + 1))
         axes = Say("share", label=classes[self.label]), Say("impurity")
@@ -46,9 +46,11 @@ class ImpurityCurves:
         labels = [Symbol("D", name) for name in names] if len(names) <= MOST_LABELS else []
         marks: list[Mark] = [
             Stroke("spokes", apart([group, *mean] for group in groups), "muted", 1),
-            Stroke("fall", np.vstack([whole, mean]) if score else NOTHING, "focus", 4, name=Say("fall")),
+            Stroke(
+                "fall", np.vstack([whole, mean]) if score else NOTHING, "focus", 4, name=Say("fall") if score else None
+            ),
             Dots("groups", groups, "ink", size=8, labels=labels),
             Dots("mean", mean, "focus", "box", 8),
-            Dots("whole", whole, "focus", "ring", 13, labels=["D"] * len(whole)),
+            Dots("whole", whole, "focus", "ring", 13, name=Tex("D") if len(whole) else None),
         ]
         return Plot(Say("curves"), self.backdrop, marks)

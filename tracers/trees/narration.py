@@ -206,6 +206,12 @@ class Narrator:
             return Say("grow_majority", label=self.tree.prediction(node), tally=tally(node.counts, self.data.classes))
         return Say("grow_mean", sum=mean_terms(self.data.y[node.rows]), mean=Lit(float(node.mean)))
 
+    def evidence(self, leaf: Node) -> Say:
+        if not self.data.classes:
+            return self.leaf_value(leaf)
+        held = tally(leaf.counts, self.data.classes)
+        return Say("grow_evidence", tally=held) if held else Say("grow_no_evidence")
+
     def grown(self, root: Node) -> Frame:
         leaves, size = root.leaves(), len(root.rows)
         if not self.data.classes:
@@ -226,7 +232,7 @@ class Narrator:
         node, test = step.node, step.node.test
         if test is None:
             said = Say("grow_classified", label=self.tree.prediction(node))
-            return Frame(said, "done", (), when(tied_classes(node.counts), Say("vote_tie")))
+            return Frame(said, "done", (), [self.evidence(node), *when(tied_classes(node.counts), Say("vote_tie"))])
         feature, value = test.feature, self.asked[test.feature]
         slots: dict[str, Value] = {
             "query": some(list(self.asked.values()), 10),

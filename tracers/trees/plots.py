@@ -1,6 +1,7 @@
 """A feature's score against its threshold, and the cells that a tree cuts the plane into."""
 
 import heapq
+import math
 from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
@@ -18,13 +19,21 @@ from tracers.kit.phrases import Say, Value
 from tracers.kit.plane import MOST_DOTS, coordinate
 from tracers.kit.trees import number_text, threshold_text
 from tracers.trees.tables import cut_values
-from tracers.trees.workings import Measure
+from tracers.trees.workings import SQUARED, Measure
 
 MOST_CELLS, MOST_CUTS, SHADES = 80, 150, 4
 
 
 def thinned(items: Vector, most: int) -> Vector:
     return items[:: -(-len(items) // most) or 1]
+
+
+def rung(value: float) -> float:
+    """The next of …, 0.1, 0.3, 1, 3, 10, … Steps that round their axes so can share them, and new axes are slow."""
+    if value <= 0:
+        return 1
+    power = 10.0 ** math.floor(math.log10(value))
+    return next(step * power for step in (1, 3, 10) if step == 10 or value <= step * power)
 
 
 def dot_size(data: Cases) -> int:
@@ -38,6 +47,18 @@ def curve_axes(id: str, scans: Sequence[Scan], measure: Measure) -> Backdrop:
     top = max(float(cut_values(scan, measure).max()) for scan in scans) or 1
     axes = coordinate(scans[0].feature.name), Say(f"grow_axis_{measure.name}")
     return Backdrop(id, replace(across, bottom=-0.12 * top, top=1.15 * top), axes)
+
+
+def shared_axes(scans: Sequence[Scan], measure: Measure) -> dict[Scan, Backdrop]:
+    """A feature's scans share axes, except those that would be lost there: of a narrow range, or a small error."""
+    groups, widest = defaultdict[object, list[Scan]](list), dict[Feature, float]()
+    for scan in scans:  # The root's come first.
+        span = scan.cuts[-1, 1] - scan.cuts[0, 0]
+        narrow = span < widest.setdefault(scan.feature, span) / 8
+        height = rung(float(scan.after.max())) if measure is SQUARED else 1
+        groups[scan if narrow else (scan.feature, height)].append(scan)
+    axes = (curve_axes(f"cuts-{number}", group, measure) for number, group in enumerate(groups.values()))
+    return {scan: backdrop for backdrop, group in zip(axes, groups.values(), strict=True) for scan in group}
 
 
 def curve(axes: Backdrop, scan: Scan, measure: Measure, cut: int, upto: int | None = None) -> Plot:

@@ -30,7 +30,7 @@ class Settings(QuerySettings):
 
 
 class RegressionReplay(GrowthReplay):
-    widths = (1, 1)
+    widths = (9, 10)
 
     def __init__(self, data: Cases, settings: Settings) -> None:
         self.min_error = float(settings.min_error)
@@ -50,7 +50,7 @@ class RegressionReplay(GrowthReplay):
 
     def columns(self, step: Step, hide: bool = False) -> Columns:
         if self.staircase is None:
-            return super().columns(step, hide)
+            return super().columns(step, hide)[::-1]  # The tree takes the wider column.
         decided = self.decided(step, hide)
         node = step.child if isinstance(step, Followed) and not hide else step.node
         fit = self.staircase.plot(
@@ -68,16 +68,17 @@ class RegressionReplay(GrowthReplay):
         if isinstance(step, Scored) and hide:
             return self.values_at(node, step.score.test)
         if isinstance(step, Scored):
-            return self.cuts(node, step.scan, step.cut, step.cut + 1 if self.data.hand_sized else None)
+            return self.cuts(step.scan, step.cut, step.cut + 1 if self.data.hand_sized else None)
         if scan and isinstance(step, Scanned | Split):
-            return self.cuts(node, scan, -1 if hide else scan.best[0])
+            return self.cuts(scan, -1 if hide else scan.best[0])
         return self.values_at(node)
 
     def values_at(self, node: Node, cut: Test | None = None) -> Table:
         """The node's rows from left to right, as the book prints them. Those on the left of a cut are lit."""
         assert self.data.roles.label
         x = self.data.features[0].column
-        rows = node.rows[x[node.rows].argsort(kind="stable")][: limits.HAND_ROWS]
+        rows = node.rows[x[node.rows].argsort(kind="stable")]
+        rows = rows if len(rows) <= limits.HAND_ROWS else rows[:ACROSS]
         states: list[State] = ["focus" if cut and x[row] <= (cut.threshold or 0) else "" for row in rows]
         lines = [
             Row(

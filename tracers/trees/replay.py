@@ -14,7 +14,7 @@ from algorithms.trees import grow
 from algorithms.trees.follow import Blended, Classified, Followed, follow
 from algorithms.trees.grow import Closed, Entered, Grown, Rated, Scanned, Scored, Shared, Split
 from algorithms.trees.scoring import RATIOS, Criterion, Scan, Score
-from algorithms.trees.tree import MISSING, Feature, Node
+from algorithms.trees.tree import MISSING, Feature
 from inputs import limits
 from inputs.errors import InputError
 from inputs.kinds.cases import Cases
@@ -30,7 +30,7 @@ from tracers.kit.trees import TreeView, answer
 from tracers.trees import tables
 from tracers.trees.growing import TreeLimits, rules_for
 from tracers.trees.narration import Listed, Narrator, Step
-from tracers.trees.plots import Cells, curve, curve_axes
+from tracers.trees.plots import Cells, curve, shared_axes
 from tracers.trees.questions import question_for
 from tracers.trees.trial import with_trial
 from tracers.trees.workings import ENTROPY, GINI, SQUARED, cut_name, filled
@@ -80,7 +80,6 @@ class GrowthReplay(Replay):
         self.tree = TreeView(self.trace.steps[0].node, data.classes)
         asked = dict(zip(data.features, settings.query or (), strict=False))
         self.narrator = Narrator(data, self.tree, self.measure, self.rules, asked)
-        self.curves: dict[str, Backdrop] = {}
         self.header = self.headings()
         self.problem = self.narrator.problem(len(self.rows))
         if self.query and Cells.suit(data) and not np.isnan(point := list(self.query.values())).any():
@@ -153,7 +152,7 @@ class GrowthReplay(Replay):
         match step:
             case Scanned():
                 lit = () if hide else [step.feature]
-                cuts = self.cuts(node, step.scan, -1 if hide else step.best[0])
+                cuts = self.cuts(step.scan, -1 if hide else step.best[0])
                 settled = [
                     score for score in step.scores if score.test.feature is not step.feature or self.is_final(hide)
                 ]
@@ -189,16 +188,16 @@ class GrowthReplay(Replay):
         """Whether a feature's best cut completes its score, and may be shown."""
         return not (hide or self.ratios)
 
-    def cuts(self, node: Node, scan: Scan, cut: int, upto: int | None = None) -> Panel:
+    def cuts(self, scan: Scan, cut: int, upto: int | None = None) -> Panel:
         if scan.feature.values is not None:
             return tables.cut_table(scan, self.measure, [cut], upto)
-        # Squared errors shrink from level to level, so each node gets axes of its own.
-        own = self.measure is SQUARED
-        id = f"cuts-{self.data.features.index(scan.feature)}" + f"-{node.id}" * own
-        if id not in self.curves:
-            others = [] if own else [step.scan for step in self.trace.all(Scanned) if step.feature is scan.feature]
-            self.curves[id] = curve_axes(id, [scan, *others], self.measure)
-        return curve(self.curves[id], scan, self.measure, cut, upto)
+
+        return curve(self.cut_axes[scan], scan, self.measure, cut, upto)
+
+    @cached_property
+    def cut_axes(self) -> dict[Scan, Backdrop]:
+        scans = dict.fromkeys(step.scan for step in self.trace.all(Scanned | Scored))
+        return shared_axes([scan for scan in scans if scan.feature.values is None], self.measure)
 
     def sharing(self, step: Shared, hide: bool) -> Table:
         test = step.node.test
@@ -299,5 +298,5 @@ class GrowthReplay(Replay):
         values = tuple(tables.shown_value(score, self.measure) for score in opening.scores) if opening else ()
         first = {"ratios" if self.ratios else "gains" if self.measure is ENTROPY else "cuts": values} if values else {}
         readable = {name: tables.readable(self.data, value) for name, value in common.items()}
-        answer = first | {"tree": self.tree.summary(letters=LONGEST_SUMMARY)} | readable
+        answer = first | {"tree": self.tree.summary(longest=LONGEST_SUMMARY)} | readable
         return Outcome("done", self.tree.facts() | common | chances, answer)

@@ -15,7 +15,7 @@ from tracers.kit.phrases import Say
 from tracers.kit.plane import MOST_DOTS, coordinate
 from tracers.trees.plots import dot_size, thinned
 
-MOST_STAIRS, MOST_RESIDUALS = 300, 60
+MOST_STAIRS, MOST_RESIDUALS = 150, 60
 
 
 def complete(node: Node) -> bool:

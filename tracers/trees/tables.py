@@ -13,10 +13,10 @@ from inputs.kinds.cases import Cases
 from inputs.table import Column
 from tracers.kit.frame import Cell, Row, State, Table, excerpt, nearby
 from tracers.kit.phrases import Say, Symbol, Tex, Value
-from tracers.kit.trees import answer, members
+from tracers.kit.trees import answer, letters, members
 from tracers.trees.workings import ENTROPY, Measure, cut_name, filled
 
-PANEL_LETTERS = 48  # A Chinese character counts as two.
+PANEL_LETTERS = 48
 
 
 def used_up(node: Node) -> set[Feature]:
@@ -52,13 +52,13 @@ def that_fit(data: Cases, features: list[Feature], rows: Vector, weighted: bool)
     """As many of the features as a panel has room for beside the rows' names and labels. Headings wrap."""
     assert data.roles.label
 
-    def letters(column: Column) -> int:
+    def width(column: Column) -> int:
         texts = [*column.name.split(), *(column.cells[row] for row in rows)]
-        return 2 + max((len(text) + sum(ord(letter) > 0x2E80 for letter in text) for text in texts), default=0)
+        return 2 + max(map(letters, texts), default=0)
 
     columns = (data.roles.features[data.features.index(feature)] for feature in features)
-    room = PANEL_LETTERS - letters(data.roles.label) - 6 * weighted
-    return features[: max(1, sum(used <= room for used in accumulate(map(letters, columns))))]
+    room = PANEL_LETTERS - width(data.roles.label) - 6 * weighted
+    return features[: max(1, sum(used <= room for used in accumulate(map(width, columns))))]
 
 
 def rows_at(data: Cases, node: Node, title: Say | None = None) -> Table:

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from algorithms.arithmetic import Matrix, Number, Vector
+from algorithms.arithmetic import Matrix, Number, Vector, is_exact
 from algorithms.trees.scoring import Score
 from algorithms.trees.tree import Test
 from tracers.kit.phrases import Factor, Lit, Say, Tex, Value, joined, total
@@ -94,9 +94,15 @@ def gain_working(score: Score) -> list[Say]:
     slots = {"sum": weighted_sum(score), "before": score.before, "after": score.after, "gain": Lit(score.gain)}
     if score.known != 1:
         terms, weight = entropy_terms(score.counts.sum(axis=0)), score.counts.sum()
-        rho = Tex(r"@part \div @whole = @known", part=weight, whole=weight / score.known, known=score.known)
+        whole, rho = weight / score.known, score.known
+        if weight % 1 or whole % 1 or not is_exact(rho):
+            rho = Tex(r"@part \div @whole = @known", part=weight, whole=whole, known=score.known)
+        else:
+            rho = share(weight, whole)
         return [
-            formula(r"\rho = @rho, \qquad H(\tilde D) = @terms = @before", rho=rho, terms=terms, **slots),
+            formula(
+                r"\rho = |\tilde D| / |D| = @rho, \qquad H(\tilde D) = @terms = @before", rho=rho, terms=terms, **slots
+            ),
             *ENTROPY.groups(score.counts[filled(score)], score.impurities[filled(score)])[:1],
             formula(r"H(\tilde D|A) = @sum = @after", **slots),
             formula(
