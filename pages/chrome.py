@@ -3,20 +3,19 @@
 import html
 import json
 from collections.abc import Callable
-from functools import cache
 from typing import Any
 
 import streamlit as st
 
-from pages.server import static_folder
-from tracers.assets import ASSETS, LANGUAGE_NAMES, LANGUAGES
+from pages.downloads import static_folder
+from pages.first_paint import title_html
+from tracers.assets import LANGUAGE_NAMES, LANGUAGES, nearest_language
 
 
 def language() -> str:
     """The link's at first, or else the browser's; after that, the learner's choice."""
     if "language" not in st.session_state:
-        asked = (st.query_params.get("lang") or st.context.locale or "").lower()
-        st.session_state.language = "zh" if asked.startswith("zh") else "en"
+        st.session_state.language = nearest_language(st.query_params.get("lang") or st.context.locale or "")
     return st.session_state.language
 
 
@@ -36,7 +35,7 @@ def language_switch() -> None:
 
 
 def heading(title: str) -> None:
-    st.html(f'<h1 class="mlr-title">{html.escape(title)}</h1>', width="stretch")
+    st.html(title_html(title), width="stretch")
 
 
 def keep(page: str, state: Any) -> None:
@@ -66,11 +65,6 @@ def message(text: str, style: str = "error") -> None:
     """Not st.error or st.caption, which would read the learner's text as Markdown."""
     role = ' role="alert"' * (style == "error")
     st.html(f'<div class="mlr-{style}"{role}>{html.escape(text)}</div>')
-
-
-@cache
-def page_style() -> str:
-    return f"<style>{(ASSETS / 'page.css').read_text(encoding='utf-8')}</style>"
 
 
 def mount(module: str, options: dict[str, Any], bundle: bytes, **callbacks: Callable[[], None]) -> Any:

@@ -7,6 +7,7 @@ import streamlit as st
 
 from pages import chrome
 from pages.compare import compare_page
+from pages.first_paint import page_style
 from pages.home import home_page
 from pages.lesson import lesson_page
 from pages.worksheets import worksheets_page
@@ -28,7 +29,7 @@ def main() -> None:
         pages[entry.id] = st.Page(partial(lesson_page, entry, pages), title=title, url_path=entry.id)
     # Streamlit's own list of fifty links adds a quarter to the time that a page takes to open.
     page = st.navigation(list(pages.values()), position="hidden")
-    st.html(chrome.page_style())
+    st.html(page_style())
     with st.sidebar:
         options = {"links": links(language), "current": page.url_path, "label": say("home")}
         chosen = chrome.mount("menu", options, b"", on_open_change=chrome.ignore).open

@@ -11,9 +11,9 @@ from inputs import limits
 from inputs.errors import InputError
 from pages import chrome
 from pages.desk import OWN, Desk
+from pages.downloads import player_options
 from pages.editor import data_editor
 from pages.runs import RUNS, Played
-from pages.server import PREFIX
 from pages.settings import setting_widgets
 from render.typeset import Typesetter
 from tracers.assets import input_words
@@ -72,13 +72,7 @@ def play(desk: Desk, wanted: Problem | Comparison, editing: bool, typesetter: Ty
 
 
 def mount_player(desk: Desk, played: Played, address: dict[str, str], **events: Callable[[], None]) -> Any:
-    options = {
-        "frames": f"{PREFIX}/frames/{played.key}",
-        "place": desk.place,
-        "problem": str(hash((played.bundle.run.problem.source, played.bundle.run.problem.changes))),
-        "address": address,
-        "editable": "gesture" in events,
-    }
+    options = player_options(played, address, "gesture" in events) | {"place": desk.place}
     # A request for frames that have left the cache needs only the rerun, which plays the run again.
     callbacks = {f"on_{name}_change": callback for name, callback in (events | {"expired": chrome.ignore}).items()}
     return chrome.mount("player", options, played.opening, **callbacks)

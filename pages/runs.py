@@ -42,6 +42,10 @@ class Played:
         return 30 * len(self.opening) + cells + self.bundle.count * per_step
 
 
+def key_of(problem: Problem | Comparison) -> str:
+    return hmac.new(SECRET, ascii(problem).encode(), "sha256").hexdigest()[:32]
+
+
 class Runs:
     def __init__(self, most_bytes: int = MOST_BYTES) -> None:
         self.most_bytes = most_bytes
@@ -50,7 +54,7 @@ class Runs:
         self.finished: OrderedDict[str, Played] = OrderedDict()
 
     def start(self, problem: Problem | Comparison) -> Future[Played]:
-        key = hmac.new(SECRET, ascii(problem).encode(), "sha256").hexdigest()[:32]
+        key = key_of(problem)
         grid = (problem if isinstance(problem, Problem) else problem.problems[0]).grid
         workers = LARGE_WORKERS if sum(map(len, grid)) > LARGE_CELLS else SMALL_WORKERS
         future: Future[Played] = Future()

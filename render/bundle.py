@@ -19,13 +19,17 @@ WHOLE_RUN = 64  # An untouched example up to this long comes in one piece.
 
 
 def in_decimals(problem: Problem) -> bool:
-    """Answer in the form that the question was put in."""
+    """Answer in the form that the question was put in, unless an example's fractions are known to be ugly."""
+    if problem.example and problem.example.get("decimals"):
+        return True
     typed = " ".join([*(cell for row in problem.grid[:50] for cell in row), *problem.texts().values()])
     return bool(re.search(r"\d\.\d", typed))
 
 
 class Windows(ABC):
     """Frames that are built a window at a time. `run` is the first of those that they show."""
+
+    opens_with_plot = False
 
     def __init__(self, run: Run, count: int) -> None:
         self.run, self.count, self.language = run, count, run.problem.language
@@ -81,6 +85,7 @@ class Bundle(Windows):
         self.opening_backdrops = {
             panel.backdrop.id for column in opening for panel in column if isinstance(panel, Plot)
         }
+        self.opens_with_plot = bool(self.opening_backdrops)
 
     def shell(self) -> str:
         return shell(self.run, self.typesetter) + notes(self.run.problem.lesson, self.language)

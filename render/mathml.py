@@ -21,7 +21,7 @@ def mathml(latex: str, display: bool) -> str:
     markup = "<wbr>".join(
         CONVERTER.convert_with_local_state(piece, displaystyle=False) for piece in pieces(latex, 60 if display else 40)
     )
-    return markup.replace(' style="color:#FF0000;"', ' class="lit"')
+    return re.sub("<mo>(?=[′″])", '<mo class="prime">', markup.replace(' style="color:#FF0000;"', ' class="lit"'))
 
 
 def pieces(latex: str, length: int) -> list[str]:

@@ -7,13 +7,9 @@ from inputs.errors import InputError
 from pages.bench import Bench
 from render.compared import ComparisonBundle
 from tests.support import run, steps
-from tracers.assets import LANGUAGES, read_words
+from tracers.assets import LANGUAGES
 from tracers.catalog import catalog
 from tracers.comparison import Comparison, on_same_input, presets, ready_made
-
-
-def test_every_ready_made_comparison_has_its_lessons():
-    assert list(presets()) == list(read_words("words/comparisons"))
 
 
 @pytest.mark.parametrize("language", LANGUAGES)

@@ -43,3 +43,8 @@ def package_file(package: str, path: str) -> Path:
     spec = importlib.util.find_spec(package)
     assert spec and spec.origin
     return Path(spec.origin).parent / path
+
+
+def nearest_language(tag: str) -> str:
+    """To one that a link or a browser asks for, such as zh-TW."""
+    return "zh" if tag.lower().startswith("zh") else "en"

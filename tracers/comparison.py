@@ -23,8 +23,7 @@ class Comparison:
 
 
 def presets() -> Words:
-    written = read_words("words/comparisons").items()
-    return {id: words for id, words in written if all(run["lesson"] in catalog() for run in words["runs"])}
+    return read_words("words/comparisons")
 
 
 def ready_made(preset: str, language: str) -> Comparison:

@@ -62,8 +62,9 @@ export class Player {
     this.build(bundle);
     this.practise(this.practising && Boolean(this.side), sameRun ? this.practice : null);
     releaseKeys();
-    if (bundle.prefetch) await frames.prefetch(bundle.starts.keys());
-    if (!frames.abandoned) this.root.toggleAttribute("data-whole", bundle.starts.every((_, i) => frames.windows[i]));
+    frames.prefetch(bundle.prefetch ? bundle.starts.keys() : []).then(() => {
+      if (!frames.abandoned) this.root.toggleAttribute("data-whole", bundle.starts.every((_, i) => frames.windows[i]));
+    });
   }
 
   build(bundle) {

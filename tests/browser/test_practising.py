@@ -4,7 +4,7 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
-from pages.server import static_folder
+from pages.downloads import static_folder
 from render.questions import marking
 from render.typeset import Typesetter
 from tests.browsing import at_step, expect, open_lesson, pixel_of, step_of
