@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 from math_core import LatexToMathML
 
 CONVERTER = LatexToMathML(fancy_error=False)
-GROUPING = re.compile(r"\\(?:left|begin)\b|\\(?:right|end)\b|\\.|[{}]| (?:=|\+|\\qquad|\\Rightarrow|\\approx) ")
+GROUPING = re.compile(r"\\(?:left|begin)\b|\\(?:right|end)\b|\\.|[{}]| (?:=|\+|-|\\qquad|\\Rightarrow|\\approx) ")
 SUBSCRIPTS = str.maketrans("0123456789+−ijkt", "₀₁₂₃₄₅₆₇₈₉₊₋ᵢⱼₖₜ")
 SUPERSCRIPTS = str.maketrans("0123456789+−()𝖳′*", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾ᵀ′*")
 ACCENTS = {"¯": "\u0304", "‾": "\u0304", "˜": "\u0303", "~": "\u0303"}  # Any other is a hat.
@@ -28,7 +28,7 @@ def pieces(latex: str, length: int) -> list[str]:
     cuts, depth = [0], 0
     for match in GROUPING.finditer(latex):
         depth += (match[0] in ("{", r"\left", r"\begin")) - (match[0] in ("}", r"\right", r"\end"))
-        long_enough = match.start() - cuts[-1] > (length if match[0] == " + " else length / 3)
+        long_enough = match.start() - cuts[-1] > (length if match[0] in (" + ", " - ") else length / 3)
         if depth == 0 and match[0][0] == " " and long_enough:
             cuts.append(match.end() if "quad" in match[0] else match.start())
     return [

@@ -105,10 +105,11 @@ class Typesetter:
             if token[0] == "$":
                 formula, _, stop = token[1:].partition("$")
                 markup = self.math(Tex(formula, **slots))
-                # A line must not begin with the punctuation that follows a formula.
-                parts.append(
-                    f'<span class="unbroken">{markup}{stop}</span>' if stop and len(formula) < 30 else markup + stop
-                )
+                if parts and parts[-1].endswith("（"):
+                    parts[-1], markup = parts[-1][:-1], f"（{markup}"
+                # A line must not break between a formula and its punctuation.
+                tied = (stop or markup[0] == "（") and len(formula) < 30
+                parts.append(f'<span class="unbroken">{markup}{stop}</span>' if tied else markup + stop)
             elif token[0] == "@":
                 parts.append(self.html(slots[token[1:]]))
             else:

@@ -84,7 +84,7 @@ def overflowing(page):
 
 def open_lesson(page, link):
     page.goto(link if "lang=" in link else f"{link}{'&' if '?' in link else '?'}lang=en")
-    page.wait_for_selector(".st-key-player [data-step]")  # And so Streamlit has started too.
+    page.wait_for_selector(":is(.st-key-player, main[data-module]) [data-step]")  # Streamlit, if any, has started too.
 
 
 def expect(locator):
