@@ -155,3 +155,16 @@ def test_many_ties_follow_the_definition(method, combine):
 def test_only_single_linkage_follows_the_moons(method):
     moons = [list(range(1, 201, 2)), list(range(2, 201, 2))]  # The generated rows alternate between them.
     assert (clusters(run("agglomerative", "moons", linkage=method)) == moons) == (method == "single")
+
+
+def test_the_definitions_on_a_large_cluster():
+    X = np.random.default_rng(1).normal(size=(150, 2)).round(4)
+    (tested,), D = steps(run("agglomerative", X, k=1), agglomerative.Tested), squareform(pdist(X))
+    expected = [D.max(), np.sort(D)[:, 1].max(), D.sum(axis=1).max() / 149, pdist(X).mean()]
+    assert list(tested.measures) == pytest.approx(expected)
+
+
+def test_a_large_dendrogram_leaves_out_what_is_too_narrow_to_see():
+    X = np.random.default_rng(1).normal(size=(1000, 2)).round(4)
+    (whole,), theirs = run("agglomerative", X, linkage="ward").replay.dendrogram.backdrop.marks, linkage(X, "ward")
+    assert np.sort(whole.xy[1::5, 1]) == pytest.approx(theirs[theirs[:, 3] > 5, 2])

@@ -24,7 +24,7 @@ def test_five_points():
 
 
 def test_it_escapes_the_textbooks_local_optimum():
-    played = run("bisecting-kmeans", k=2)
+    played = run("bisecting-kmeans", "escapes")
     assert [result(played)["sse"], result(played)["kmeans_sse"]] == fractions("16/3 53/2")
     assert "worse" in said(played, -2)
 
@@ -78,3 +78,7 @@ def test_the_plain_run_may_leave_a_cluster_empty():
     played = run("bisecting-kmeans", "x\n0\n0\n0\n5\n9", k=3)
     assert result(played)["sse"] == 0
     assert windows(played)[0]["steps"] == len(played.replay.trace.steps)
+
+
+def test_sets_have_commas_in_chinese():
+    assert "{x₂, x₅}" in said(run("bisecting-kmeans", language="zh"), 1)

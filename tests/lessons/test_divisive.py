@@ -87,3 +87,11 @@ def test_agrees_with_brute_force(method, rule, rows, spread):
         clusters += [first, [i for i in widest if i not in first]]
         assert (found, height) == ([[i + 1 for i in part] for part in clusters[-2:]], D[widest][:, widest].max())
     assert all(D[np.ix_(c - 1, c - 1)].max() <= spread // 2 for c in result(played)["clusters"])
+
+
+def test_a_long_splintering_shows_its_start_and_end_and_counts_the_rest():
+    played = run("divisive", "iris", method="diana")
+    trace, size = played.replay.trace, len(halves(played)[0][0])
+    first = [step for step in steps(played, Weighed) if step.round == 1]
+    assert [(len(step.splinter), step.moves) for step in first] == [(1, True), (2, True), (size, False)]
+    assert [count for step, count in zip(trace.steps, trace.omitted, strict=True) if step is first[-1]] == [size - 3]

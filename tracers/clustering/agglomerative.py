@@ -27,7 +27,7 @@ from inputs.kinds.points import Points
 from inputs.settings import Amount, Choice, setting
 from tracers.clustering import hierarchical
 from tracers.clustering.hierarchical import LISTED, MOST_ROWS, HierarchicalReplay, distance_matrix, milestones, thinned
-from tracers.clustering.names import group
+from tracers.clustering.names import group, in_formula
 from tracers.kit.frame import Cell, Columns, Frame, Plot, Row, Table, excerpt
 from tracers.kit.geometry import NOTHING
 from tracers.kit.lesson import Fresh, Lesson, Outcome
@@ -141,7 +141,7 @@ class AgglomerativeReplay(HierarchicalReplay):
 
     def merging(self, step: Merged) -> Frame:
         (p, q), found = step.pair, self.found[step.round]
-        slots = {"p": group(p), "q": group(q), "new": group(step.new), "members": self.contents(step.new)}
+        slots = {"p": group(p), "q": group(q), "new": group(step.new), "members": in_formula(self.contents(step.new))}
         said = Say("merged_last" if step.round == self.n - 1 else "merged", height=Lit(step.height), **slots)
         lower = max((self.tree.height[part] for part in step.pair), key=float)
         asides = [

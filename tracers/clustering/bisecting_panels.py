@@ -31,7 +31,7 @@ class Panels:
     def picture(self, clusters: Sequence[Cluster], halves: Iterable[Vector] = (), trial: Matrix | None = None) -> Plot:
         plane = self.plane
         sites = plane.project([cluster.centre for cluster in clusters] if trial is None else trial)
-        labels = [*map(group if trial is None else centre, range(len(sites)))]
+        labels = [*map(group if trial is None else centre, range(len(sites)))] * self.data.hand_sized
         marks = [
             *coloured(plane, enumerate(cluster.members for cluster in clusters), self.k),
             outlines(plane, "halves", halves),

@@ -25,7 +25,7 @@ from tracers.clustering.hierarchical import (
     milestones,
     thinned,
 )
-from tracers.clustering.names import group
+from tracers.clustering.names import group, in_formula
 from tracers.kit.frame import Cell, Columns, Frame, Plot, Row, Table, excerpt
 from tracers.kit.lesson import Fresh, Lesson, Outcome
 from tracers.kit.marks import Mark, Stroke
@@ -104,7 +104,13 @@ class DivisiveReplay(HierarchicalReplay):
                 return self.weighing(step)
             case Split():
                 (first, second), (A, B) = map(group, step.parts), map(self.listing, step.halves)
-                slots = {"G": group(step.cluster), "first": first, "second": second, "a": A, "b": B}
+                slots = {
+                    "G": group(step.cluster),
+                    "first": first,
+                    "second": second,
+                    "a": in_formula(A),
+                    "b": in_formula(B),
+                }
                 said = Say("split", diameter=Lit(step.diameter), **slots)
                 made = {split.cluster for split in self.splits[: step.round]}
                 dendrogram = self.dendrogram.growing(made, self.tree.joins[-step.round])

@@ -51,6 +51,7 @@ class Panels:
         switched: ArrayLike = (
             [] if labels is None or before is None else np.flatnonzero((before >= 0) & (labels != before))
         )
+        names = [*map(centre, range(len(sites)))] * self.data.hand_sized  # In a cloud they could not be read.
         every = -(-len(plane.xy) // COLOURED_POINTS)
         marks: list[Mark] = [
             Stroke("trails", trails, "muted", 1.5, name=Say("trail")),
@@ -66,7 +67,7 @@ class Panels:
             coloured = NOTHING if labels is None else plane.xy[::every][labels[::every] == j]
             marks.append(Dots(f"cluster-{j}", coloured, j, size=plane.dot_size + 2))
         marks += [
-            Dots("centres", sites, "model", "centre", 15, [*map(centre, range(len(sites)))], name=Say("centre")),
+            Dots("centres", sites, "model", "centre", 15, names, name=Say("centre")),
             plane.rings("switched", switched, "bad", Say("switched"), size=8),
             plane.rings("focus", focus or [], "focus", size=16),
         ]

@@ -67,6 +67,11 @@ def telling_entry(A: Matrix) -> Place:
     return int(i), int(j)
 
 
+def abridged(vector: Value) -> tuple[Value, ...]:
+    """For a formula. A vector too long to work by hand shows only its ends."""
+    return tuple(vector) if len(vector) <= HAND_COLUMNS else (*vector[:2], "…", vector[-1])
+
+
 def polynomial(coefficients: Sequence[Number]) -> Tex:
     powers = range(len(coefficients) - 1, -1, -1)
     return combination(coefficients, ({0: "", 1: r"\lambda"}.get(power, rf"\lambda^{power}") for power in powers))

@@ -37,7 +37,7 @@ from tracers.kit.lesson import Fresh, Lesson, Outcome, Replay
 from tracers.kit.phrases import Factor, Lit, Say, Symbol, Tex, Value, dot, joined, total
 from tracers.kit.questions import LONGEST_ANSWER, Fill, Question, either_or
 from tracers.kit.recording import record
-from tracers.linear_algebra.blocks import Blocks, column, diagonal, lambda_minus, polynomial
+from tracers.linear_algebra.blocks import Blocks, abridged, column, diagonal, lambda_minus, polynomial
 from tracers.linear_algebra.eigen_geometry import Geometry, complex_plane, curve, entries
 from tracers.linear_algebra.eigenproblem import equations, expansion, normalising, solution
 
@@ -83,9 +83,8 @@ class EigenReplay(Replay):
             case Started():
                 return self.show(Say("started"), "polynomial", [block("A", A)], picture.plot(0))
             case Tried(x, image):
-                said = Say(
-                    "turned" if step.turned else "not_turned", x=x, terms=dot(A[0], x), first=image[0], image=Lit(image)
-                )
+                slots = {"x": abridged(x), "terms": dot(A[0], x), "first": image[0], "image": Lit(abridged(image))}
+                said = Say("turned" if step.turned else "not_turned", **slots)
                 terms = [block("A", A), block("x", x), "=", block("Ax", image, column(0))]
                 return self.show(said, "polynomial", terms, picture.plot(0, picture.acting(x, image, "x")))
             case Expanded():
@@ -138,9 +137,9 @@ class EigenReplay(Replay):
                     "powered" if step.scale else "powered_zero",
                     t=t,
                     previous=t - 1,
-                    y=y,
+                    y=abridged(y),
                     scale=step.scale,
-                    x=Lit(step.x),
+                    x=Lit(abridged(step.x)),
                     terms=dot(before, y) if n <= 3 else before @ y,
                     bottom=Factor(before @ before),
                     estimate=step.estimate,

@@ -8,7 +8,7 @@ import numpy as np
 from algorithms.arithmetic import Matrix, Number, is_exact
 from algorithms.linear_algebra.spectrum import Unit
 from tracers.kit.phrases import Factor, Lit, Say, Tex, Value, combination, joined, product, total
-from tracers.linear_algebra.blocks import lambda_minus, polynomial
+from tracers.linear_algebra.blocks import abridged, lambda_minus, polynomial
 
 
 def expansion(letter: str, A: Matrix, coefficients: Sequence[Number]) -> Say:
@@ -54,7 +54,7 @@ def equations(rows: Matrix, letter: str = "x") -> Value:
 
 def normalising(name: Value, unit: Unit, rows: Matrix, letter: str = "x") -> list[Say]:
     """From the equations `rows`, where there are any, to a solution, and on to length 1."""
-    x, entries = unit.direction, Lit(tuple(unit.entries()))
+    x, entries = unit.direction, Lit(abridged(unit.entries()))
     solvable = len(rows) > 0
     if solvable and not is_exact(x):
         x = x / np.abs(x).max()  # As on paper: set one unknown to 1.

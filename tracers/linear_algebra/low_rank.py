@@ -38,7 +38,7 @@ def percent(share: float) -> float:
 
 def brief(square: Number) -> Number:
     """A photograph's sums run to billions, where decimals are only clutter."""
-    return round(square, 0) if isinstance(square, float) and square > 1e6 else square
+    return round(square, 0) if isinstance(square, float) and square > 1e5 else square
 
 
 class LowRankReplay(Replay):
@@ -109,6 +109,7 @@ class LowRankReplay(Replay):
             before=self.errors[step.before],
             gained=total(self.squares[step.before : k], 4),
             after=Lit(self.errors[k]),
+            left=self.errors[k],
             sum=self.errors[0],
             share=percent(step.relative_error),
         )

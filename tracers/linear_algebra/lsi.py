@@ -152,7 +152,8 @@ class LsiReplay(Replay):
                 if step.stranger is not None:
                     pair.append(step.stranger)
                     first, second = word_points(space)[pair]
-                    slots = {"first": first, "second": second, "cosine": Lit(step.cosine)}
+                    slots = {"first": first, "second": second, "product": first @ second, "cosine": Lit(step.cosine)}
+                    slots |= {"a": math.hypot(*first), "b": math.hypot(*second)}
                     said = Say(
                         "related" if self.k <= CONCEPTS else "related_briefly",
                         word=word,

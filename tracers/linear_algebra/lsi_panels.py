@@ -16,7 +16,7 @@ from tracers.kit.marks import Dots, Mark, Stroke
 from tracers.kit.phrases import Say, Symbol, Tex, Value
 
 ROWS, COLUMNS, CONCEPTS, POINTS = 15, 9, 3, 200
-NAMED = 12  # Points with a label.
+NAMED_DOCUMENTS, NAMED_WORDS = 12, 6
 
 
 def rounded(value: float, places: int = 2) -> float:
@@ -171,7 +171,7 @@ class Panels:
     def plot(self, placed: int | None = None, query: bool = False, focus: int | None = None) -> Plot:
         """The first so many documents, or all of them, among the words."""
         documents, box = list(range(min(len(self.names), POINTS)))[:placed], self.backdrop.box
-        named = documents if len(self.names) <= NAMED else []
+        named = documents if len(self.names) <= NAMED_DOCUMENTS else []
         marks: list[Mark] = [
             self.word_dots("words", self.drawn_words.tolist(), 5),
             Dots(
@@ -194,14 +194,16 @@ class Panels:
         return Plot(Say("space"), self.backdrop, marks)
 
     def word_plot(self, pair: Sequence[int]) -> Plot:
-        """The words alone, on axes of their own. The pair is named first, so that it always finds room."""
+        """The words alone, on axes of their own. The pair is named first, then those that stand out from the origin."""
         others = [i for i in self.drawn_words.tolist() if i not in pair]
-        box = Box.around(np.vstack([[0, 0], self.word_xy[[*pair, *others]]]), 0.25)
+        others.sort(key=lambda i: -np.hypot(*self.word_xy[i]).round(10))
+        named, rest = others[:NAMED_WORDS], others[NAMED_WORDS:]
+        box = Box.around(np.vstack([[0, 0], self.word_xy[[*pair, *others]]]), 0.18)
         marks: list[Mark] = [
             *(ray(id, self.word_xy[i], box) for i, id in zip(pair, ("ray", "towards"), strict=False)),
-            Dots("pair", self.word_xy[list(pair)], "focus", size=9, labels=[self.words[i] for i in pair]),
-            replace(self.word_dots("named", others[:NAMED], 7), labels=[self.words[i] for i in others[:NAMED]]),
-            replace(self.word_dots("words", others[NAMED:], 4), name=None),
+            Dots("pair", self.word_xy[list(pair)], "focus", size=11, labels=[self.words[i] for i in pair]),
+            replace(self.word_dots("named", named, 6), labels=[self.words[i] for i in named]),
+            replace(self.word_dots("words", rest, 5), name=None),
         ]
         return Plot(Say("word_space"), replace(self.backdrop, id="words", box=box), marks)
 

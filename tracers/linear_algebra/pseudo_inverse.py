@@ -29,7 +29,7 @@ from tracers.kit.lesson import Fresh, Lesson, Outcome, Replay
 from tracers.kit.phrases import Factor, Lit, Say, Tex, Value, dot, product, total
 from tracers.kit.questions import LONGEST_ANSWER, Fill, Question, either_or
 from tracers.kit.recording import record
-from tracers.linear_algebra.blocks import CORNER, Blocks, column, diagonal, row, telling_entry
+from tracers.linear_algebra.blocks import CORNER, Blocks, abridged, column, diagonal, row, telling_entry
 from tracers.linear_algebra.solution_sets import inputs, outputs
 
 CONDITIONS = (r"A A^+ A = A", r"A^+ A A^+ = A^+", r"(A A^+)^{\mathsf T} = A A^+", r"(A^+ A)^{\mathsf T} = A^+ A")
@@ -108,10 +108,9 @@ class PseudoInverseReplay(Replay):
                 side = inputs(A, b, x, self.trace.last(Shortest).z, None)
             case Projected():
                 key = "nearest" if step.residual.any() else "exact"
+                vectors = {"b": abridged(b), "image": abridged(step.image), "residual": abridged(step.residual)}
                 squares = total((Tex("{@e}^2", e=Factor(e, base=True)) for e in step.residual), 5)
-                said = Say(
-                    key, b=b, image=step.image, residual=step.residual, size=Lit(step.squared_residual), squares=squares
-                )
+                said = Say(key, **vectors, size=Lit(step.squared_residual), squares=squares)
                 terms = [block("A", A), block("x", x), "=", block("Ax", step.image), ",", block("b", b)]
                 at, side = "solve", outputs(A, b, rank, step)
             case Shortest(z=z):
