@@ -82,3 +82,13 @@ def test_neighbours_votes_and_errors_agree_with_scikit_learn(p, scale):
     assert (list(ours["rows"] - 1), float(ours["class"])) == (list(rows[0]), model.predict(query)[0])
     assert ours["distances"] == pytest.approx(distances[0])
     assert ours["error_by_k"][4] == pytest.approx(1 - cross_val_score(model, X, y, cv=LeaveOneOut()).mean())
+
+
+def test_among_many_points_the_neighbours_are_shown_close_up():
+    played = run("knn", "moons")
+    plot = played.replay.frame(steps(played, Admitted)[-1]).columns[0][0]
+    box, drawn = plot.backdrop.box, np.vstack([dots.xy for dots in plot.backdrop.marks])
+    neighbours = played.data.X[result(played)["rows"] - 1]
+    assert max(box.size) < np.ptp(played.data.X, axis=0).min() / 2
+    assert (np.abs(neighbours - box.centre) < box.size / 2).all()
+    assert {*map(tuple, neighbours)} <= {*map(tuple, drawn)}

@@ -141,3 +141,9 @@ def test_a_fresh_problem_is_the_same_in_chinese_words():
         assert result(chinese)["joint"] == {chinese_for[c]: p for c, p in result(english)["joint"].items()}
         met.update(result(english)["vocabulary"])
     assert met == set(chinese_for) - {"text", "label", "spam", "ham"}
+
+
+def test_the_running_score_ends_where_both_classes_are_ruled_out():
+    played = run("text-bayes", "no-smoothing")
+    marks = {mark.id: mark for mark in played.replay.frame(played.replay.trace.steps[-1]).columns[0][1].marks}
+    assert marks["now"].xy[0][1] < 0  # “lunch” ruled out spam, and “prize” cannot bring the score back.

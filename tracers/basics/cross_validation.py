@@ -254,7 +254,7 @@ class ValidationReplay(Replay):
     def phase(self, step: Step) -> Say:
         if isinstance(step, HeldOut | Averaged):
             roomy = len(self.candidates) <= ROUNDS
-            return Say("curve_phase", model=self.subject.label(step.candidate) if roomy else step.candidate)
+            return Say(f"phase_{self.subject.family}" if roomy else "curve_phase", model=step.candidate)
         return Say("phase_start" if isinstance(step, Started | Split) else "phase_end")
 
     def finish(self) -> Outcome:

@@ -174,8 +174,8 @@ class SelectionReplay(Replay):
         products: list[Value] = [Tex(r"{@x}^{@M} \times @y", x=Factor(x, True), M=M, y=Factor(y)) for x, y in shown]
         penalty = [self.penalty(step.penalty)] * bool(step.penalty)
         if not M:
-            powers, products = [len(f.y)], [Factor(y) for _, y in shown]
-        left = total([*powers, *more * bool(M), *penalty])
+            powers, products = [1] * len(shown), [Factor(y) for _, y in shown]
+        left = total([*powers, *more, *penalty])
         return Say("last_equation", left=left, entry=step.A[M, M], right=total(products + more), side=step.b[M])
 
     def verdict(self, step: Scored) -> Say:
@@ -263,7 +263,9 @@ class SelectionReplay(Replay):
     def phase(self, step: Step) -> Say:
         if isinstance(step, Started | Chosen):
             return Say("phase_start" if isinstance(step, Started) else "phase_end")
-        return Say("curve_phase", model=self.penalty(step.penalty) if self.by_penalty else step.degree)
+        if self.by_penalty and not isinstance(step.penalty, Fraction):
+            return Say("phase_power", power=round(math.log(step.penalty), 6))
+        return Say("curve_phase", model=step.penalty if self.by_penalty else step.degree)
 
     def finish(self) -> Outcome:
         def described(score: Scored) -> dict[str, Value]:

@@ -145,7 +145,8 @@ class NaiveBayesReplay(Replay):
                 said = Say(key, name=self.features[j].name, value=self.asked[j])
                 return Frame(said, "multiply", [[panels.rows(j)], right])
             case Multiplied(k=k):
-                terms, score = joined(r" \times ", step.factors, 9), verdicts.joint_of(self.verdict, k)
+                terms = joined(r" \times ", step.factors, 9 if is_exact(step.joint) else 6)  # Decimals are wider.
+                score = verdicts.joint_of(self.verdict, k)
                 slots = {"label": classes[k], "c": self.is_class[k], "x": tuple(self.asked)}
                 said = Say("multiplied", terms=terms, joint=Lit(score), **slots)
                 asides = [Say("vetoed")] * math.isinf(step.log_joint) + [Say("in_logs")] * (step.joint is None)

@@ -92,8 +92,8 @@ class KnnReplay(Replay):
                 said = Say("measured", x=name(i), p=self.p, rule=lp.definition(self.p, "q", "x"), working=sums)
                 return Frame(said, "measure", panels, [Say("lp_outline")] * (X.shape[1] == 2))
             case Ranked():
-                chain = joined(r" \le ", map(self.distance, self.order[:7]))
-                said = Say("ranked", chain=chain, more=Tex(r"\le \cdots" * (len(X) > 7)))
+                chain = joined(r" \le ", map(self.distance, self.order[:ABOVE_VOTES]))
+                said = Say("ranked", chain=chain, more=Tex(r"\le \cdots" * (len(X) > ABOVE_VOTES)))
                 return Frame(said, "rank", panels, [Say("the_rest", n=len(X))] * (not self.data.hand_sized))
             case Admitted(i=i):
                 said = Say(
@@ -102,7 +102,8 @@ class KnnReplay(Replay):
                 tie = Say("tie_at_edge" if step.count == self.k else "tie", points=self.plane.names(step.tied))
                 before = max((seen.count for seen in self.trace.all(Admitted) if seen.count < step.count), default=0)
                 passed = [Say("on_the_way", count=step.count - before - 1)] * (step.count > before + 1)
-                return Frame(said, "keep", panels, passed + [tie] * bool(step.tied))
+                unseen = [Say("ball_flattened")] * (X.shape[1] > 2)
+                return Frame(said, "keep", panels, passed + [tie] * bool(step.tied) + unseen)
             case Voted(winner=winner):
                 won = int(step.votes[winner])
                 said = Say("voted", label=classes[winner], won=won, k=self.k, winner=Lit(classes[winner]))

@@ -285,7 +285,7 @@ class WalkReplay(Replay):
     def line(self, step: Step) -> Row | None:
         listed = self.web.listed
         # Late values are so near the limit that they would answer the question about it.
-        late = Spoiler if self.n <= ASKED_PAGES else lambda value: value
+        late = Spoiler if self.n <= ASKED_PAGES and isinstance(self.end, Converged) else lambda value: value
         match step:
             case ColumnFilled():
                 return self.web.column_line(step)
