@@ -12,7 +12,7 @@ from algorithms.arithmetic import Index, Matrix, Number, Vector, is_exact, like
 from algorithms.optimisation import gradient, iteration, quasi_newton
 from algorithms.optimisation.objective import Objective
 
-KEPT_ROWS, LARGEST_SHOWN = 8, 4
+KEPT_ROWS, LARGEST_SHOWN = 5, 4
 LONGEST_DENOMINATOR = 10**12
 RIDGE = 1e-13  # Indicator features overlap, which makes their covariance singular.
 

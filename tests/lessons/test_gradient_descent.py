@@ -89,3 +89,8 @@ def test_a_path_that_runs_off_the_plot_is_drawn_only_where_it_went():
     path = next(mark.xy for mark in replay.picture(replay.end).marks if mark.id == "path")
     # From the fourth point on, |x₁| ≤ 4 × (1/5)³.
     assert np.nanmax(np.abs(path[3:-1, 0] + path[4:, 0])) / 2 < 0.25
+
+
+def test_a_zero_gradient_is_not_said_to_point_uphill():
+    played = run(LESSON, f="x^2", start=1, eta="1/2", stop="move")
+    assert "no way leads down" in said(played, 4)

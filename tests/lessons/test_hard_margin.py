@@ -119,3 +119,11 @@ def test_the_opening_band_is_empty_but_not_the_widest(example):
     width, X, y = (upper - lower) @ normal, floats(played.replay.data.X), floats(played.replay.data.y)
     assert (y * ((X - (upper + lower) / 2) @ normal) / width).min() == pytest.approx(0.5)
     assert abs(width) < float(result(played)["margin_width"])
+
+
+def test_seven_support_vectors_out_of_seven():
+    """A simplex's corners: none can be set aside, and their equations are too many to show."""
+    played = run("hard-margin", np.column_stack([np.eye(7, dtype=int), [1, 1, 1, 1, -1, -1, -1]]))
+    everything = " ".join(said(played, i) for i in range(len(played.replay.trace.steps)))
+    assert "none can be set aside" in everything and "8 linear equations" in everything
+    assert list(result(played)["alpha"]) == fractions("6/7 6/7 6/7 6/7 8/7 8/7 8/7")

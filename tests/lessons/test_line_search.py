@@ -98,3 +98,10 @@ def test_every_method_meets_its_definition(seed):
         length = result(run(LESSON, [], method=method, length=first, **settings))["length"]
         assert f(x + length * p) <= f(x) - length * (p @ p) / 10
         assert method == "armijo" or approx_fprime(x + length * p, f) @ p >= -(p @ p) / 2
+
+
+@pytest.mark.parametrize(
+    ("example", "opening"), [("armijo", "Shorten"), ("wolfe", "Double"), ("rosenbrock", "Shorten")]
+)
+def test_a_trial_says_where_it_comes_from(example, opening):
+    assert said(run(LESSON, example), 2).startswith(opening)

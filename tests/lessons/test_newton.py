@@ -99,3 +99,7 @@ def test_minima_and_roots_agree_with_scipy(seed):
     assert result(run("newton", [], **settings))["x"] == pytest.approx(minimize(f, np.zeros(2)).x, abs=1e-4)
     root = brentq(lambda x: np.exp(x) + x - seed - 2, -9, 9)
     assert result(run("newton", [], f=f"exp(x) + x - {seed + 2}"))["x"] == pytest.approx([root])
+
+
+def test_a_gradient_of_zero_is_drawn_below_the_tolerance():
+    assert run("newton", "newton-min-quadratic").replay.measures[-1, 1] < -10

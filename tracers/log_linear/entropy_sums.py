@@ -52,7 +52,12 @@ class Sums:
         counts = Counter(P[P > 0].tolist())
         if len(counts) > MOST_TERMS:
             counts = Counter({p: counts[p] for p in ends(np.array(list(counts), dtype=object))})
-        return signed((-1, Tex(r"@k \times @p \ln @p" if k > 1 else r"@p \ln @p", k=k, p=p)) for p, k in counts.items())
+
+        def term(p: Number, k: int) -> Tex:
+            inside = Factor(p, base=isinstance(p, float))  # In brackets, if it has a power of ten.
+            return Tex(r"@k \times " * (k > 1) + r"@p \ln @inside", k=k, p=p, inside=inside)
+
+        return total((term(p, k) for p, k in counts.items()), MOST_TERMS + 1)
 
     def shares(self, best: Solution) -> Value:
         """How each group's total is divided."""

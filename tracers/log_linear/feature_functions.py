@@ -30,6 +30,9 @@ class Attribute:
     codes: Vector
     edges: Vector | None = None
 
+    def statement(self, code: int) -> str:
+        return f"{self.name} {'=' if self.edges is None else '∈'} {self.values[code]}"
+
     def code(self, text: str) -> int:
         """A value that the table does not have lies past the end."""
         if self.edges is not None:
@@ -95,7 +98,7 @@ class Indicators(FeatureFunctions):
         F = self.evaluate(X[self.rows])
         self.model = Model(exact(F) if data.hand_sized else F, numbers(self.sizes) / N, numbers(self.counts) / N)
         self.names = [
-            f"{self.attributes[j].name} = {self.attributes[j].values[v]} → {data.classes[k]}"
+            f"{self.attributes[j].statement(v)} → {data.classes[k]}"
             for j, v, k in zip(self.columns, self.values, self.labels, strict=True)
         ]
         # A value that never has some class asks for a probability of 0, which no finite weight gives.

@@ -73,7 +73,8 @@ class Working:
             case Solved():
                 A = step.negative_hessian if len(step.w) <= WRITTEN_MATRIX else Tex("A")
                 g = step.gradient[:, None] if len(step.w) <= WRITTEN_MATRIX else Tex("g")
-                return "newton", [Say("solved", A=A, g=g, d=Lit(step.direction))]
+                name, d = Tex("d" if self.binary else "d_1"), Lit(self.weights(step.direction))
+                return "newton", [Say("solved", A=A, g=g, name=name, d=d), *self.others()]
             case Curved():
                 return "newton", self.curvature(step)
             case Sloped():
@@ -117,7 +118,9 @@ class Working:
             return Tex(r"(@y - @p) \, @x", y=y, p=round(float(p), 4), x=self.likelihood.X[i])
 
         width = self.likelihood.X.shape[1]
-        terms, pull = self.summed(term, 6 if width <= 4 else 2), self.weights(self.likelihood.penalties * step.w)
+        short = width <= (4 if self.data.hand_sized else 2)
+        terms = self.summed(term, 6) if short else total([term(0), Tex(r"\cdots")])
+        pull = self.weights(self.likelihood.penalties * step.w)
         slots = {
             "terms": Joined(" - ", (terms, pull)) if self.penalty else terms,
             "g": Lit(self.weights(step.gradient)),
@@ -140,6 +143,8 @@ class Working:
     def update(self, step: Updated) -> list[Say]:
         key = "halved" if self.rule == "newton" and step.length < 1 else self.rule
         old, d, new = map(self.weights, (step.previous_w, step.direction, step.w))
+        if 2 < len(new) <= WRITTEN_MATRIX:  # As rows, they are wider than a phone.
+            old, d, new = old[:, None], d[:, None], new[:, None]
         slots = {"old": old, "eta": Factor(step.length), "d": d, "w": Lit(new), "was": step.previous_L, "L": step.L}
         fell = step.previous_L - step.L > 1e-9 * abs(step.L)
         change = Say("fell" if fell else "rose", name=Tex("d" if self.rule == "newton" else "g"), **slots)

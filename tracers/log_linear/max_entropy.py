@@ -85,7 +85,8 @@ class MaxEntropyReplay(Replay):
                     return "add", Say("shared", shares=sums.shares(best)), [entropy]
                 return "add", Say("unshared"), [entropy]
             case Reduced():
-                excluded, implied = [self.data.outcomes[y] for y in step.excluded], [i + 1 for i in step.implied]
+                excluded = [self.data.outcomes[y] for y in step.excluded]
+                implied = [Symbol("f", i + 1) for i in step.implied]
                 says = [Say("excluded", names=excluded[:6], count=len(excluded))] * bool(excluded)
                 says += [Say("implied", numbers=implied)] * bool(implied)
                 return "lagrangian", says[0], says[1:]
@@ -245,7 +246,7 @@ class MaxEntropyReplay(Replay):
         result |= {"w0": top.w0 if top else end.entropy - 1, "model_weights": 0.0 - w}
         result["excluded"] = [self.data.outcomes[y] for y in np.setdiff1d(range(len(end.P)), self.best.support)]
         answer: dict[str, Value] = {"P": end.P, "entropy": end.entropy}
-        return Outcome("done", result, answer | ({"w": w} if len(w) else {}))
+        return Outcome("done", result, answer | ({"w": bare(w)} if len(w) else {}))
 
 
 def subsets(random: Random, count: int, nested: bool) -> Rows:

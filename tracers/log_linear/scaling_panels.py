@@ -11,7 +11,7 @@ from tracers.kit.marks import Dots, Mark, Stroke
 from tracers.kit.phrases import Say, Symbol, Tex, Value
 from tracers.log_linear.feature_functions import FeatureFunctions, Indicators
 
-MOST_FEATURES, MOST_OUTCOMES, MOST_COLUMNS = 12, 8, 4
+MOST_FEATURES, MOST_OUTCOMES, MOST_COLUMNS = 13, 8, 4
 BOUND_AXES = Backdrop("bound", Box(0, 1, -0.6, 1.25), ("", ""))  # Each plot is scaled to it, so it is drawn once.
 Shown = Callable[[Value], Value]
 
@@ -63,7 +63,7 @@ def model_table(functions: FeatureFunctions, step: State, shown: Shown, lit: boo
 
 def likelihood_plot(history: Sequence[State], k: int) -> Plot:
     xy = np.array([(step.k, step.log_likelihood) for step in history])
-    low, high, last = xy[:, 1].min(), xy[:, 1].max(), max(xy[-1, 0], 1)
+    low, high, last = xy[:, 1].min(), xy[:, 1].max(), max(xy[-1, 0], 4)
     pad = (high - low) / 10 or 0.1
     ground = Backdrop("likelihood", Box(-last / 30, 1.04 * last, low - pad, high + pad), (Say("round"), "L"))
     seen = xy[xy[:, 0] <= k]
@@ -80,13 +80,13 @@ def bound_plot(model: Model, step: Scaled) -> Plot:
     top = max(gains.max(), bounds[-1], 1e-14)
     across, up = (np.append(deltas, [step.delta, 0]) - deltas.min()) / np.ptp(deltas), np.maximum(bounds / top, -9)
     (*xs, best, zero), peak = across.round(3), up[-1]
-    labels = ["0", Say("top", delta=step.delta), Say("promised", bound=bounds[-1])]
+    labels = ["0", Say("top", delta=step.delta)]
     marks: list[Mark] = [
         Stroke("axes", apart([[(0, 0), (1, 0)], [(zero, -1), (zero, 2)]]), "muted", 1),
         Stroke("gain", np.column_stack([xs, gains / top]), "model", name=Say("gain")),
         Stroke("bound", np.column_stack([xs, up[:-1]]), "focus", dashed=True, name=Say("bound")),
         Stroke("drop", [(best, peak), (best, 0)], "focus", 1),
-        Dots("best", [best, peak], "focus", "star", 14, labels=labels[2:]),
-        Dots("places", [(zero - 0.03, 0.07), (best, -0.09)], "ink", "none", labels=labels[:2]),
+        Dots("best", [best, peak], "focus", "star", 14, name=Say("promised", bound=bounds[-1])),
+        Dots("places", [(zero + (0.03 if best < zero else -0.03), 0.07), (best, -0.09)], "ink", "none", labels=labels),
     ]
     return Plot(Say("bound_title", i=i + 1), BOUND_AXES, marks)

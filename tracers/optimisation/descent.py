@@ -237,7 +237,8 @@ class DescentReplay(Replay):
         return self.views[0][1].box.size[0] / 2 / max(norm(p), 1e-100)
 
     def history(self, states: Sequence[State]) -> Matrix:
-        return exponents([self.stop.measure(state, getattr(state, "previous", None)) for state in states])
+        values = [self.stop.measure(state, getattr(state, "previous", None)) for state in states]
+        return exponents(values, self.stop.tolerance)
 
     @cached_property
     def measures(self) -> Matrix:

@@ -17,7 +17,7 @@ from tracers.kit.phrases import Say, Value
 
 ASPECT, MESH, LEVELS, SAMPLES = 1.3, 160, 10, 22
 FARTHEST = 50  # Widths of the plot.
-SLICE = Backdrop("slice", Box(-0.03, 1.03, -0.3, 1.1), ("", ""))
+SLICE = Backdrop("slice", Box(-0.03, 1.03, -0.48, 1.1), ("", ""))
 Spot = tuple[Number, Role, Value]  # A length along a line, with its colour and label.
 
 
@@ -146,7 +146,7 @@ def slice_plot(title: Value, function: Function, x: Vector, p: Vector, reach: fl
     marks: list[Mark] = [Stroke("slice", xy[:SAMPLES], "ink", 1.8)]
     for number, ((_, role, label), (across, up)) in enumerate(zip(spots, xy[SAMPLES:], strict=True)):
         # Two spots may be close together, so their labels go at different heights.
-        floor, end = ((-0.1, -0.03), (-0.24, -0.12), (up + 0.3, up + 0.2))[number]
+        floor, end = ((-0.14, -0.03), (-0.3, -0.16), (up + 0.3, up + 0.2))[number]
         marks.append(Dots(f"label-{number}", [[across, floor]], role, "none", labels=[label]))
         if number:
             marks.append(Stroke(f"drop-{number}", [[across, up], [across, end]], role, 1.2, True))

@@ -57,9 +57,8 @@ class LinePictures:
             if box is None or (span and (span[1] > box.right or ZOOM * 1.5 * (span[1] - span[0]) < box.size[0])):
                 held = [length for later in spans[index : index + AHEAD] for length in later] or self.bracket()
                 box = box_over(self.curve, np.array([min(held), max(held)]), self.lows(min(held), max(held)))
-                ground = Backdrop(
-                    f"phi-{index}", box, ("λ", "φ(λ)"), [Stroke("phi", graph(self.curve, box, 120), "ink")]
-                )
+                axes = "λ", " "  # Close up, the ticks have so many digits that they would run into a name.
+                ground = Backdrop(f"phi-{index}", box, axes, [Stroke("phi", graph(self.curve, box, 120), "ink")])
             assert ground
             grounds[id(step)] = ground
         return grounds
@@ -97,7 +96,7 @@ class LinePictures:
             marks.append(
                 band("dropped", *((step.b, old.b) if step.kept == "left" else (old.a, step.a)), "bad", "dropped")
             )
-        if len(self.shares) == 2 and isinstance(step, Tried) and step.probe.slope is not None:
+        if len(self.shares) == 2 and isinstance(step, Tried) and step.verdict != "long":
             marks += [
                 self.ray("slope", step.probe, step.probe.slope, box, "focus", Tex(r"\varphi'(\lambda)")),
                 self.ray(

@@ -120,7 +120,7 @@ class LineSearchReplay(Replay):
         if probe.value is None:
             return Say("outside", x=plain(x))
         working = worked(self.function.expression, x, height(probe), symbols=False)
-        return shown(r"\varphi(@name) = @working", name=Tex(name), working=working)
+        return shown(r"\varphi(@name) = f @x = @working", name=Tex(name), x=x, working=working)
 
     def frame(self, step: Step) -> Frame:
         at, (said, *asides) = self.explain(step)
@@ -181,8 +181,8 @@ class LineSearchReplay(Replay):
 
     def trial(self, step: Tried) -> tuple[str, list[Say]]:
         probe, origin, settings = step.probe, self.phi.origin, self.settings
-        how = "doubled" if step.high is None else "shortened" if self.method == "armijo" else "bisected"
-        ends = {"low": step.low, "high": step.high, "shrink": settings.shrink}
+        how = "doubled" if step.high is None else "bisected" if step.low else "shortened"
+        ends = {"low": step.low, "high": step.high, "shrink": step.high and probe.length / step.high}
         says = [Say(f"trial_{how if step.k > 1 else 'first'}", length=probe.length, **ends), self.evaluation(probe)]
         if probe.value is not None:
             sign = Tex("<" if step.verdict == "long" else r"\ge")

@@ -44,7 +44,9 @@ def precise(values: Vector, digits: int = 10) -> Value:
 
     def written(value: Number) -> Value:
         short = isinstance(value, Fraction) and max(value.denominator, abs(value.numerator) // 100) < 100_000
-        return value if short or not 1e-4 <= abs(value) < 1e9 else Tex(f"{float(value):.{digits}g}")
+        return (
+            value if short or not 1e-4 <= abs(value) < 10 ** min(digits - 1, 9) else Tex(f"{float(value):.{digits}g}")
+        )
 
     return written(values[0]) if len(values) == 1 else tuple(map(written, values))
 

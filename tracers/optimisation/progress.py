@@ -46,11 +46,11 @@ def sampled(count: int) -> list[int]:
     return sorted({*range(min(count, OPENING)), *range(OPENING, count, stride), count - 1})
 
 
-def exponents(values: Sequence[float]) -> Matrix:
-    """Rows of (k, log₁₀ value). Zero is put just under the rest, and infinity is left out."""
+def exponents(values: Sequence[float], tolerance: float) -> Matrix:
+    """Rows of (k, log₁₀ value). Zero is put just under the rest and the tolerance, and infinity is left out."""
     sizes = np.array(values, dtype=float)
     positive = sizes[(sizes > 0) & np.isfinite(sizes)]
-    logs = np.log10(np.maximum(sizes, min(positive.min(initial=1) / 100, 1e-8)))
+    logs = np.log10(np.maximum(sizes, positive.min(initial=tolerance or 1e-16) / 100))
     return np.column_stack([np.arange(len(logs)), np.where(np.isfinite(logs), logs, np.nan)])
 
 

@@ -37,7 +37,7 @@ from tracers.kit.phrases import Factor, Lit, Say, Spoiler, Tex, Value, dot, join
 from tracers.kit.questions import LONGEST_ANSWER, Fill, Question, either_or
 from tracers.kit.recording import in_time
 from tracers.support_vectors.kernel_panels import KernelPanels, feature, monomial
-from tracers.support_vectors.working import every_step, listed, memorised, signed_sum
+from tracers.support_vectors.working import every_step, kernel_sum, listed, memorised, signed_sum
 
 
 @dataclass(frozen=True)
@@ -132,7 +132,7 @@ class KernelReplay(Replay):
                 return Frame(said, "test", [[panels.picture(step.pair)], [panels.points(None, step.pair)]])
             case Trained():
                 warning = memorised(self.data, self.kernel, step.support)
-                said = Say("trained", C=self.settings.C, support=listed(panels.plane, step.support), g=Lit(self.g()))
+                said = Say("trained", C=self.settings.C, support=listed(panels.plane, step.support), g=self.g())
                 return Frame(said, "train", [[panels.picture((), step)], [panels.points(step)]], warning)
             case Raised():
                 said = Say("raised_edge" if step.edge_on else "raised")
@@ -160,8 +160,8 @@ class KernelReplay(Replay):
 
     def g(self) -> Tex:
         trained = self.trace.last(Trained)
-        kernels = [Tex(r"\, K(@x, x)", x=self.name(i)) for i in trained.support[:5]]
-        return Tex("@sum + @b", sum=signed_sum(zip(self.weights(), kernels, strict=False), 4), b=Factor(trained.b))
+        terms = kernel_sum(self.panels.plane, zip(trained.support, self.weights(), strict=True))
+        return Tex("@sum + @b", sum=terms, b=Factor(trained.b))
 
     def agreement(self, step: ByKernel) -> Say:
         expanded, by_map = self.trace.last(Expanded), self.trace.last(ByMap)

@@ -36,8 +36,9 @@ from tracers.kit.questions import Option, Pick, Question
 from tracers.kit.recording import record
 from tracers.support_vectors.smo_panels import SmoPanels
 from tracers.support_vectors.smo_questions import calculation
-from tracers.support_vectors.working import listed, memorised
+from tracers.support_vectors.working import kernel_sum, listed, memorised
 
+NAMED_ROUNDS = 4  # On the scrubber.
 Closing = Settled | SolvedDirectly | Converged | Stalled
 
 
@@ -191,8 +192,7 @@ class SmoReplay(Replay):
                     terms = total((Tex(r"@a \times @x", a=Factor(a), x=self.data.X[i]) for i, a in weights), 4)
                     model = Say("linear_model", terms=terms, w=Lit(step.w), line=linear(step.w, state.b))
                 else:
-                    terms = total((Tex(r"@a \, K(@x, x)", a=Factor(a), x=name(i)) for i, a in weights), 5)
-                    model = Say("kernel_model", terms=terms, b=Factor(state.b))
+                    model = Say("kernel_model", terms=kernel_sum(self.plane, weights), b=Factor(state.b))
                 return Frame(said, "done", self.panels(step), [*memorised(self.data, self.kernel, step.support), model])
             case _:
                 assert_never(step)
@@ -275,13 +275,13 @@ class SmoReplay(Replay):
     def phase(self, step: Step) -> Say:
         if isinstance(step, Started | Closing):
             return Say("phase_start" if isinstance(step, Started) else "phase_end")
-        return Say("phase_round", round=step.round)
+        return Say("phase_round", round=step.round) if step.round <= NAMED_ROUNDS else Say("phase_later")
 
     def decision(self, step: Step) -> tuple[Value, Value] | None:
         if not isinstance(step, Updated):
             return None
         move = step.move
-        return self.phase(step), [*self.plane.names((move.i, move.j)), (move.first, move.clipped)]
+        return Say("phase_round", round=step.round), [*self.plane.names((move.i, move.j)), (move.first, move.clipped)]
 
     def finish(self) -> Outcome:
         end = self.trace.steps[-1]

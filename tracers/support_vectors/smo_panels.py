@@ -39,7 +39,7 @@ class SmoPanels:
         self.data, self.plane, self.kernel, self.C, self.tolerance = data, plane, kernel, C, tolerance
         self.backdrop = plane.backdrop()
         self.descent = [(s.round, float(s.state.objective)) for s in trace.all(Started | Updated | SolvedDirectly)]
-        self.descent_axes = Backdrop("objective", Box.around(self.descent, 0.08), (Say("round"), "W"))
+        self.descent_axes = Backdrop("objective", Box.around([*self.descent, (4, 0)], 0.08), (Say("round"), "W"))
         self.curves: dict[int, list[Mark]] = {}
 
     def columns(self, step: Step, *focus: int) -> list[list[Panel]]:

@@ -32,6 +32,7 @@ from tracers.kit.phrases import Factor, Lit, Say, Tex, Value, dot, linear
 from tracers.kit.questions import Fill, Option, Pick, Question
 from tracers.kit.recording import in_time
 from tracers.support_vectors.margins import MarginReplay
+from tracers.support_vectors.pictures import band
 from tracers.support_vectors.working import listed
 
 PENALTY = Amount(1e-9, 1e9)
@@ -56,6 +57,13 @@ class SoftMarginReplay(MarginReplay):
         self.solution = self.trace.last(Priced).solution
         classified = self.trace.last(Classified)
         self.kinds = {i: kind for kind in KINDS for i in getattr(classified, kind)}
+
+    def opening(self) -> list[Mark]:
+        best = self.solution
+        if not best.w.any():
+            return []
+        wider = Solution(best.alpha, best.w * 2 / 3, best.b * 2 / 3, best.margins * 2 / 3)
+        return [*band(self.plane, wider.w, wider.b), self.segments(wider)]
 
     def frame(self, step: Step) -> Frame:
         if isinstance(step, Shared):

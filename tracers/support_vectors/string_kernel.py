@@ -8,7 +8,7 @@ from typing import assert_never
 
 import numpy as np
 
-from algorithms.arithmetic import ties
+from algorithms.arithmetic import Number, Root, ties
 from algorithms.support_vectors.string_kernel import (
     GRAM_STRINGS,
     Amount,
@@ -50,6 +50,11 @@ def equated(amount: Amount) -> Value:
     if not amount.polynomial:
         return Lit(amount.value)
     return Tex("@powers = @value", powers=in_powers(amount, most=10), value=Lit(amount.value))
+
+
+def legible(cosine: Number) -> Value:
+    """A root is hard to compare with the decimals of the ranking."""
+    return Lit(float(cosine) if isinstance(cosine, Root) else cosine)
 
 
 def check_work(strings: Sequence[str], s: str, n: int) -> None:
@@ -107,7 +112,7 @@ class StringKernelReplay(Replay):
                 k, (a, b) = self.between().value, (own.itself.value for own in self.trace.all(Measured))
                 if step.cosine is None:
                     return Frame(Say("too_short", n=n), "normalise", [panels.letters(), [self.kernels(step)]])
-                said = Say("normalised", k=k, a=a, b=b, cosine=Lit(step.cosine))
+                said = Say("normalised", k=k, a=a, b=b, cosine=legible(step.cosine))
                 return Frame(said, "normalise", [[panels.angle(float(step.cosine))], [self.kernels(step)]])
             case Tabulated():
                 return Frame(Say("tabulated"), "others", [[panels.gram(step.gram)], [panels.listing()]])
@@ -116,7 +121,7 @@ class StringKernelReplay(Replay):
                 if not step.cosines[best]:
                     return Frame(Say("none_alike"), "others", [[ranking], [panels.listing()]])
                 slots = {"k": step.kernels[best], "a": step.own[self.pair[0]], "b": step.own[best]}
-                said = Say("ranked", best=quoted(self.strings[best]), cosine=Lit(step.cosines[best]), **slots)
+                said = Say("ranked", best=quoted(self.strings[best]), cosine=legible(step.cosines[best]), **slots)
                 loudest = max(step.order, key=lambda row: step.kernels[row])
                 misled = step.kernels[loudest] > step.kernels[best] * 1.000001
                 asides = [Say("tied", count=len(self.best(step)))] * (len(self.best(step)) > 1)

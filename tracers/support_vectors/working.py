@@ -9,7 +9,7 @@ from algorithms.support_vectors.kernels import Gaussian, Kernel, squared_distanc
 from algorithms.support_vectors.optimum import BeyondPrecision
 from inputs.errors import InputError
 from inputs.kinds.points import LabelledPoints
-from tracers.kit.phrases import Say, Tex, Value
+from tracers.kit.phrases import Factor, Say, Tex, Value, total
 from tracers.kit.plane import Plane
 from tracers.kit.recording import Trace, record
 
@@ -46,6 +46,11 @@ def signed_sum(terms: Iterable[tuple[Value, Value]], most: int = 9, endless: boo
         template += "" if term is None else f"@t{j}"
         slots |= {f"c{j}": abs(weight), f"t{j}": term}
     return Tex(template.strip() + r" + \cdots" * (endless or len(kept) > most), **slots)
+
+
+def kernel_sum(plane: Plane, weights: Iterable[tuple[int, Value]]) -> Value:
+    """Σαᵢyᵢ K(xᵢ, x), from each support vector's row and its αᵢyᵢ."""
+    return total((Tex(r"@a \, K(@x, x)", a=Factor(a), x=plane.name(i)) for i, a in weights), 5)
 
 
 def squared(value: Value) -> Tex:
