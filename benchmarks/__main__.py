@@ -51,7 +51,7 @@ def summarise(results: Results) -> None:
         values = {id: found[name] for (id, size), found in results.items() if size == rows and name in found}
         worst = max(values, key=values.__getitem__)
         print(
-            f"{name:8}{rows or 'book':>6}   median {median(values.values()):6.4g}   worst {values[worst]:6.4g} {worst}"
+            f"{name:10}{rows or 'book':>6}   median {median(values.values()):6.4g}   worst {values[worst]:6.4g} {worst}"
         )
 
 
@@ -59,11 +59,12 @@ def in_browser(given: argparse.Namespace, folder: Path) -> None:
     results: Results = {}
     with chromium() as launched:
         for name, by_rows in browser.baseline(launched).items():
-            print(f"baseline {name}:", *(f"{rows or 'book'} {ms:.0f} ms" for rows, ms in by_rows.items()), sep="   ")
+            print(f"baseline {name}:", *(f"{rows or 'book'} {value:.0f}" for rows, value in by_rows.items()), sep="   ")
         with serving() as address, browser.new_page(launched) as page:
             browser.warm_up(page, f"{address}/perceptron?example=xor", "[data-step]")
             print(f"a step that draws nothing: {browser.floor(page, f'{address}/smo?example=xor'):.1f} ms")
-            print(f"first visit: {browser.first_visit(launched, f'{address}/perceptron', '[data-step]'):.0f} ms")
+            for part, selector in (("lesson", "[data-step]"), ("toolbar", browser.TOOLBAR)):
+                print(f"first visit, {part}: {browser.first_visit(launched, f'{address}/perceptron', selector):.0f} ms")
             for entry, rows, grid, data in problems(given, folder):
                 setting = other_setting(Problem(entry.id, "en", grid or entry.example(None)["id"]))
                 report(results, (entry.id, rows), browser.lesson(page, f"{address}/{entry.id}?lang=en", data, setting))

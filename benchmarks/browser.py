@@ -1,12 +1,14 @@
 """Timings in Chromium: from the input event's own time stamp to just after the paint that shows its result."""
 
 import sys
+from collections import defaultdict
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 
+import psutil
 from playwright.sync_api import Browser, Page
 
 from tests.browsing import at_step, open_lesson, serving, steps_of
@@ -32,6 +34,7 @@ OPENED = """(selector) => new Promise((done) => {
     const look = () => document.querySelector(selector) ? done(performance.now()) : requestAnimationFrame(look);
     look();
 })"""
+TOOLBAR = ".st-key-player [data-step]"  # Streamlit has drawn the rest of the page around the player.
 LINE = "document.querySelector('.js-line')?.getAttribute('d')"
 BASELINE = f"[{LINE}, ...['.katex', 'tbody'].map((part) => document.querySelector(part)?.textContent)]"
 STEP = "[document.querySelector('[data-player]').dataset.step]"
@@ -84,7 +87,7 @@ def baseline(browser: Browser) -> dict[str, dict[int, float]]:
     script = Path(__file__).with_name("baseline.py")
     quiet = ["--server.headless=true", "--browser.gatherUsageStats=false", "--logger.hideWelcomeMessage=true"]
     command = [sys.executable, "-m", "streamlit", "run", script, *quiet, "--server.address=127.0.0.1", "--server.port"]
-    found: dict[str, dict[int, float]] = {"step": {}, "slider": {}, "open": {}, "first visit": {}}
+    found: dict[str, dict[int, float]] = defaultdict(dict)
     # From an empty folder, so that Streamlit's defaults apply and not ours.
     with TemporaryDirectory() as folder, serving(command, folder) as address, new_page(browser) as page:
         warm_up(page, address, ".js-line")
@@ -94,6 +97,7 @@ def baseline(browser: Browser) -> dict[str, dict[int, float]]:
             opening(page, f"{address}/?rows={rows or 3}", ".katex")
             page.get_by_role("button", name="Next").hover()
             found["step"][rows] = repeated(page, BASELINE, "pointerup", lambda _: click(page), 21)
+            found["tab MB"][rows] = megabytes("--type=renderer")
             opening(page, f"{address}/?rows={rows or 3}&slider=1", ".slider-rail-touch-rect")
             page.wait_for_timeout(1000)
             found["slider"][rows] = slider(page)
@@ -126,6 +130,7 @@ def lesson(page: Page, link: str, data: Path | None, setting: tuple[str, str] | 
     found = {}
     if data is None:
         found["open"] = opening(page, link, "[data-step]")
+        found["toolbar"] = page.evaluate(OPENED, TOOLBAR)
     else:
         open_lesson(page, link)
         page.locator(".st-key-editing label").click()
@@ -147,4 +152,13 @@ def lesson(page: Page, link: str, data: Path | None, setting: tuple[str, str] | 
         page.locator(f"[class*='st-key-setting-{setting[0]}-'] input").fill(setting[1])
         page.wait_for_timeout(300)
         found["setting"] = timed(page, RUN, "keydown", lambda: page.keyboard.press("Enter"))
-    return found
+    return found | {"tab MB": megabytes("--type=renderer"), "server MB": megabytes("--no-browser")}
+
+
+def megabytes(argument: str) -> float:
+    """Held by the largest of the processes that the benchmark started with this argument."""
+    held = [0]
+    for child in psutil.Process().children(recursive=True):
+        with suppress(psutil.Error):
+            held.append(child.memory_info().rss * (argument in " ".join(child.cmdline())))
+    return max(held) / 1e6

@@ -1,10 +1,12 @@
-"""A class opening lessons. Each learner is a websocket that asks for a page as Streamlit's own client does."""
+"""A class opening lessons. Each learner fetches a page and its first frames, then opens Streamlit's socket."""
 
 import asyncio
+import re
 import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
+from http.client import HTTPConnection
 from pathlib import Path
 from random import Random
 from statistics import quantiles
@@ -17,6 +19,7 @@ from websockets.asyncio.client import connect
 from websockets.typing import Subprotocol
 
 from benchmarks.browser import new_page
+from pages.downloads import PREFIX
 from tests.browsing import open_lesson, serving
 from tracers.assets import LANGUAGES
 from tracers.catalog import catalog
@@ -24,6 +27,14 @@ from tracers.catalog import catalog
 LEARNERS, SECONDS = 100, 10
 SOAK_ROUNDS, SOAK_LOADS = 6, 500
 START_UP_SECONDS = 8  # A teacher starts the server a little before the class opens it.
+
+
+def first_paint(address: str, link: str) -> None:
+    with closing(HTTPConnection(address.removeprefix("http://"))) as server:
+        server.request("GET", f"/{link}")
+        if frames := re.search(rf"{PREFIX}/frames/\w+", server.getresponse().read().decode()):
+            server.request("GET", f"/{frames[0]}/opening", headers={"Accept-Encoding": "gzip"})
+            server.getresponse().read()
 
 
 async def visit(address: str, random: Random, delay: float, stay: float) -> float:
@@ -34,9 +45,10 @@ async def visit(address: str, random: Random, delay: float, stay: float) -> floa
     asking.rerun_script.page_name = entry.id
     asking.rerun_script.query_string = f"example={example}&lang={random.choice(LANGUAGES)}"
     await asyncio.sleep(delay)
+    began, served = time.perf_counter(), False
+    await asyncio.to_thread(first_paint, address, f"{entry.id}?{asking.rerun_script.query_string}")
     stream = f"{address.replace('http', 'ws')}/_stcore/stream"
     async with connect(stream, subprotocols=[Subprotocol("streamlit")], max_size=None, proxy=None) as socket:
-        began, served = time.perf_counter(), False
         await socket.send(asking.SerializeToString())
         while True:
             message = ForwardMsg.FromString(await socket.recv(decode=False))
