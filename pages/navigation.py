@@ -44,7 +44,8 @@ def links(language: str) -> str:
         return f'<a href="./{id}?lang={language}" data-lesson="{id}">{title}</a>'
 
     say, chapters = Typesetter(language).word, read_words("words/course")["chapters"]
-    parts = [link(id, say(id or "home")) for id in ("", "compare", "worksheets")]
+    parts = [f"<button>{say('skip_menu')}</button>"]
+    parts += [link(id, say(id or "home")) for id in ("", "compare", "worksheets")]
     for chapter, entries in groupby(catalog().values(), lambda entry: entry.words["chapter"]):
         parts.append(f"<b>{chapters[chapter][language]}</b>")
         parts += [link(entry.id, entry.words["title"][language]) for entry in entries]

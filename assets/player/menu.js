@@ -16,6 +16,7 @@ export function showMenu(host, { links, current, label }, open) {
   menu.ariaLabel = label;
   fill(menu, links);
   followLinks(menu, open);
+  menu.querySelector("button").onclick = () => document.querySelector(".st-key-heading :is(input, button)").focus();
   for (const link of menu.querySelectorAll("a")) link.ariaCurrent = link.dataset.lesson === current ? "page" : null;
   // Not scrollIntoView, which would lay the page out before the player is in it.
   const observer = new IntersectionObserver(([{ target, intersectionRatio }]) => {

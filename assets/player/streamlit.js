@@ -12,6 +12,14 @@ const styles = new Promise((resolve) => {
   document.head.append(Object.assign(document.createElement("link"), link));
 });
 
+// Streamlit puts an open popover at the very end of the page, and leaves the focus on its button.
+addEventListener("keydown", (event) => {
+  if (event.key !== "Tab" || event.shiftKey || !event.target.matches("[data-testid=stPopoverButton][aria-expanded=true]")) return;
+  const field = document.querySelector("[data-testid=stPopoverBody] :is(input, button)");
+  field?.focus();
+  if (field) event.preventDefault();
+});
+
 export async function mount({ data, parentElement: host, setTriggerValue: send }) {
   const split = data.indexOf(NEWLINE);
   const options = JSON.parse(new TextDecoder().decode(data.subarray(0, split)));
