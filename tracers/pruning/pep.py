@@ -31,7 +31,7 @@ from tracers.kit.lesson import Fresh, Lesson
 from tracers.kit.marks import Area, Dots, Mark, Stroke
 from tracers.kit.phrases import Lit, Say, Tex, Value, product
 from tracers.kit.questions import Fill, Question
-from tracers.pruning.replay import Jottings, PruningReplay, Told, brief, in_view, listing, some_of_each, summed
+from tracers.pruning.replay import EXCERPT, Jottings, PruningReplay, Told, brief, in_view, listing, some_of_each, summed
 from tracers.pruning.subject import Subject, SubjectSettings
 
 
@@ -122,9 +122,8 @@ class PepReplay(PruningReplay):
 
     def leaf_table(self, leaves: list[Node], with_total: bool) -> Table:
         leaves = self.counted(leaves)
-        rows = [
-            Row([self.short(leaf), size(leaf), errors(leaf), float(errors(leaf) + HALF)]) for leaf in in_view(leaves)
-        ]
+        shown = in_view(leaves, EXCERPT - 1)
+        rows = [Row([self.short(leaf), size(leaf), errors(leaf), float(errors(leaf) + HALF)]) for leaf in shown]
         n, E = sum(map(size, leaves)), sum(map(errors, leaves))
         sums = [Row([Say("all_leaves", L=len(leaves)), n, E, E + len(leaves) / 2], "focus")] * with_total
         header = [Say("leaf"), Tex("n"), Tex("e"), Tex("e + 1/2")]

@@ -23,7 +23,7 @@ from tracers.pruning.subject import Subject
 T = TypeVar("T")
 Told = tuple[str, Say, Sequence[Say]]  # The pseudocode line, the sentence and its asides.
 Jottings = Iterable[tuple[Node, Value]]
-MOST_NAMED, DETAILED_NODES = 6, 40
+MOST_NAMED, DETAILED_NODES, LONGEST_SUMMARY = 6, 40, 80
 WHOLE_TABLE, EXCERPT = 16, 7  # Rows. Half a column shows seven.
 
 
@@ -254,7 +254,7 @@ class PruningReplay(Replay):
         answer: dict[str, Value] = {
             "pruned_nodes": named or Say("pruning_none"),
             "leaves_left": left,
-            "tree": tree.summary(pruned)
+            "tree": tree.summary(pruned, LONGEST_SUMMARY)
             if self.subject.data.hand_sized or left < 5
             else Say("leaf_count", count=len(leaves)),
         }

@@ -59,7 +59,7 @@ def some(names: list[str], most: int = 6) -> list[str]:
 
 def best_cut(scan: Scan, measure: Measure) -> list[Say]:
     values, tied = cut_values(scan, measure), [cut_name(scan.test(cut)) for cut in scan.best[:4]]
-    listed, best = contenders(values, values[scan.best[0]]), Lit(values[scan.best[0]])
+    listed, best = contenders(values, values[scan.best[0]], most=5), Lit(values[scan.best[0]])
     result = Say(f"grow_best_{measure.name}", cut=tied[0], values=listed, best=best)
     return [result, *when(len(tied) > 1, Say("grow_cut_tie", cuts=some(tied, 3)))]
 

@@ -21,7 +21,7 @@ from tracers.trees.replay import AFTERWARDS, GrowthReplay, QuerySettings
 from tracers.trees.staircase import Staircase
 from tracers.trees.workings import cut_name
 
-ACROSS = 10  # Rows of data side by side in a table.
+LINE_LETTERS = 50  # Across a table of the rows.
 
 
 @dataclass(frozen=True)
@@ -78,17 +78,20 @@ class RegressionReplay(GrowthReplay):
         assert self.data.roles.label
         x = self.data.features[0].column
         rows = node.rows[x[node.rows].argsort(kind="stable")]
-        rows = rows if len(rows) <= limits.HAND_ROWS else rows[:ACROSS]
+        columns = self.data.roles.features[0], self.data.roles.label
+        longest = max(len(column.cells[row]) for column in columns for row in rows[: limits.HAND_ROWS])
+        across = max(LINE_LETTERS // (max(longest, 4) + 1), 1)
+        rows = rows if len(rows) <= limits.HAND_ROWS else rows[:across]
         states: list[State] = ["focus" if cut and x[row] <= (cut.threshold or 0) else "" for row in rows]
         lines = [
             Row(
                 [
                     column.name,
-                    *(Cell(column.cells[row], states[at]) for at, row in enumerate(rows[start:][:ACROSS], start)),
+                    *(Cell(column.cells[row], states[at]) for at, row in enumerate(rows[start:][:across], start)),
                 ]
             )
-            for start in range(0, len(rows), ACROSS)
-            for column in (self.data.roles.features[0], self.data.roles.label)
+            for start in range(0, len(rows), across)
+            for column in columns
         ]
         return Table(Say("grow_rows_here"), [], lines, excerpt(len(rows), len(node.rows)))
 

@@ -27,9 +27,9 @@ def share(part: Number, whole: Number) -> Value:
     return Tex(r"\frac{@part}{@whole}", part=int(part), whole=int(whole))
 
 
-def contenders(values: Sequence[Value] | Vector, best: Value) -> Value:
+def contenders(values: Sequence[Value] | Vector, best: Value, most: int = LISTED_SCORES) -> Value:
     """Scores between braces. A long list is cut short, but never loses its winner."""
-    if len(values) <= LISTED_SCORES:
+    if len(values) <= most:
         return joined(r",\ ", values)
     winner = next(place for place, value in enumerate(values) if value == best)
     places = sorted({0, 1, winner, len(values) - 1})
