@@ -28,7 +28,7 @@ from tracers.kit.phrases import Lit, Say, Symbol, Tex, Value, joined
 from tracers.kit.questions import Fill, Option, Pick, Question
 from tracers.kit.recording import in_time
 from tracers.kit.trees import tied_classes
-from tracers.pruning.costs import CostReplay, crossing, envelope, error_curve, members
+from tracers.pruning.costs import CostReplay, box_of, crossing, envelope, error_curve, members
 from tracers.pruning.replay import EXCERPT, WHOLE_TABLE, Jottings, Told, brief, summed
 from tracers.pruning.retracting import RetractingReplay
 from tracers.pruning.subject import Subject, SubjectSettings
@@ -182,7 +182,7 @@ class WeakestLinkReplay(CostReplay):
             case Linked() if asking:
                 return [self.cost_table(Say("its_leaves"), step.node.leaves(step.pruned))]
             case Linked(link=link):
-                plot = crossing(link.as_leaf, link.as_subtree, link.leaves)
+                plot = crossing(link.as_leaf, link.as_subtree, link.leaves, usual=box_of(self.sequence))
                 return [self.links(step, [step.node]), plot]
             case Weakest():
                 return [self.links(step, [*step.weakest]), envelope(self.sequence, step.k + 1, None)]

@@ -60,11 +60,23 @@ def line(cost: Number, leaves: int, box: Box) -> list[tuple[float, float]]:
     return [(0, float(cost)), (box.right, float(cost) + leaves * box.right)]
 
 
-def crossing(as_leaf: Number, as_subtree: Number, leaves: int, alpha: Number | None = None) -> Plot:
-    """One node's loss as a leaf and as a subtree. They meet at g(t)."""
+def loss_axes(box: Box) -> Backdrop:
+    return Backdrop(f"loss-{box.right}-{box.top}", box, (Say("alpha"), Say("loss")))
+
+
+def box_of(sequence: Sequence[Member]) -> Box:
+    right = 1.3 * float(sequence[-1].alpha) or 1
+    return Box(0, right, 0, 1.15 * (float(sequence[-1].cost) + right))
+
+
+def crossing(as_leaf: Number, as_subtree: Number, leaves: int, alpha: Number = None, usual: Box | None = None) -> Plot:
+    """One node's loss as a leaf and as a subtree. They meet at g(t), on the `usual` axes if that is plain there."""
     g = max(float(as_leaf - as_subtree), 0) / max(leaves - 1, 1)
     price = max(g, float(alpha or 0))
-    box = Box(0, rung(1.25 * price or float(as_leaf)), 0, rung(1.15 * (float(as_subtree) + leaves * price)))
+    loss = float(as_subtree) + leaves * price
+    box = Box(0, rung(1.25 * price or float(as_leaf)), 0, rung(1.15 * loss))
+    if usual and all(0.25 <= part <= 0.9 for part in (price, loss) / usual.size):
+        box = usual
     marks: list[Mark] = [
         Stroke("leaf", line(as_leaf, 1, box), "focus", name=Say("one_leaf")),
         Stroke("subtree", line(as_subtree, leaves, box), "model", dashed=True, name=Say("subtree")),
@@ -72,14 +84,13 @@ def crossing(as_leaf: Number, as_subtree: Number, leaves: int, alpha: Number | N
     ]
     if alpha is not None:
         marks.append(Stroke("alpha", [(alpha, 0), (alpha, box.top)], "muted", 1, name=Tex(r"\alpha")))
-    return Plot(Say("crossing"), Backdrop(f"crossing-{box.right}-{box.top}", box, (Say("alpha"), Say("loss"))), marks)
+    return Plot(Say("crossing"), loss_axes(box), marks)
 
 
 def envelope(sequence: Sequence[Member], known: int, lit: Member | None) -> Plot:
     """The first `known` trees' losses against α, and the least of them."""
-    last, trees = sequence[-1], sequence[:known]
-    right = 1.3 * float(last.alpha) or 1
-    box = Box(0, right, 0, 1.15 * (float(last.cost) + right))
+    box, trees = box_of(sequence), sequence[:known]
+    right = box.right
     corners = [(float(tree.alpha), float(tree.cost + tree.alpha * tree.leaves)) for tree in trees]
     least = [*corners, line(trees[-1].cost, trees[-1].leaves, box)[1]]
     named = [(tree, a, b) for tree, (a, b) in zip(trees, pairwise(least), strict=True) if b[0] - a[0] > right / 16]
@@ -95,7 +106,7 @@ def envelope(sequence: Sequence[Member], known: int, lit: Member | None) -> Plot
     ]
     if lit:
         marks.append(Stroke("lit", least[lit.k : lit.k + 2], "focus", 5))
-    return Plot(Say("envelope"), Backdrop("envelope", box, (Say("alpha"), Say("loss"))), marks)
+    return Plot(Say("envelope"), loss_axes(box), marks)
 
 
 def members(trees: Sequence[Member], lit: Member | None, missed: Sequence[Number]) -> Table:
