@@ -108,7 +108,7 @@ class EigenReplay(Replay):
                 said = Say(
                     "rotating",
                     roots=written(step.real, step.imaginary),
-                    size=Lit(step.size),
+                    size=step.size,
                     degrees=step.degrees,
                     real=step.real,
                     square=Factor(step.real, True),

@@ -140,7 +140,8 @@ class LsiReplay(Replay):
                 return Frame(Say("folded", **self.projected(self.q, step.y)), "fold", columns)
             case Compared(j=j):
                 a, b = step.lengths
-                slots = {"terms": dot(self.y, space.Y[:, j]) if self.k <= CONCEPTS else step.product, "a": a, "b": b}
+                terms = dot(self.y, space.Y[:, j]) if self.k <= CONCEPTS else Tex(r"\textstyle\sum_i y_{q,i} \, y_i")
+                slots = {"terms": terms, "product": step.product, "a": a, "b": b}
                 said = Say("compared" if b else "unplaced", name=names[j], cosine=Lit(step.cosine), **slots)
                 found = step.cosine > CLOSE and not self.trace.last(Ranked).shares_words[j]
                 return Frame(said, "rank", self.comparing(step, True), [Say("found")] * bool(found))
