@@ -9,6 +9,9 @@ from math_core import LatexToMathML
 
 CONVERTER = LatexToMathML(fancy_error=False)
 GROUPING = re.compile(r"\\(?:left|begin)\b|\\(?:right|end)\b|\\.|[{}]| (?:=|\+|-|\\qquad|\\Rightarrow|\\approx) ")
+# Stretchy brackets stand off from their contents, so they are kept for what is tall.
+LOW_BRACKETS = re.compile(r"\\left\(((?:(?!\\(?:left|right|.?frac|sum|prod|sqrt|begin)).)*)\\right\)")
+BETWEEN_EQUATIONS = re.compile(r'(?<=<mspace width="2em"/></math>)<wbr>')
 SUBSCRIPTS = str.maketrans("0123456789+−ijkt", "₀₁₂₃₄₅₆₇₈₉₊₋ᵢⱼₖₜ")
 SUPERSCRIPTS = str.maketrans("0123456789+−()𝖳′*", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾ᵀ′*")
 ACCENTS = {"¯": "\u0304", "‾": "\u0304", "˜": "\u0303", "~": "\u0303"}  # Any other is a hat.
@@ -18,10 +21,17 @@ SPACED = set("=<>≤≥≠≈←→⇒+−×∈")
 @lru_cache(maxsize=4096)
 def mathml(latex: str, display: bool) -> str:
     """Browsers never break a formula, so a long one comes in pieces that can wrap."""
+    latex = LOW_BRACKETS.sub(r"{(\1)}", latex)
     markup = "<wbr>".join(
         CONVERTER.convert_with_local_state(piece, displaystyle=False) for piece in pieces(latex, 60 if display else 40)
     )
     return re.sub("<mo>(?=[′″])", '<mo class="prime">', markup.replace(' style="color:#FF0000;"', ' class="lit"'))
+
+
+def kept_whole(markup: str) -> str:
+    """Of several equations on a line, each moves to the next line whole before it breaks inside."""
+    equations = BETWEEN_EQUATIONS.split(markup)
+    return "".join(f'<span class="whole">{each}</span>' for each in equations) if len(equations) > 1 else markup
 
 
 def pieces(latex: str, length: int) -> list[str]:

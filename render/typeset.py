@@ -11,7 +11,7 @@ import numpy as np
 
 from algorithms.arithmetic import Root
 from inputs.errors import InputError, Note
-from render.mathml import linearised, mathml, subscript, xml_text
+from render.mathml import kept_whole, linearised, mathml, subscript, xml_text
 from render.numbers import spelled
 from tracers.assets import Words, input_words, shared_words
 from tracers.kit.phrases import Factor, Joined, Lit, Prose, Say, Spoiler, Symbol, Tex, Value
@@ -69,12 +69,20 @@ class Typesetter:
             case Symbol(letter, below):
                 return f"<i>{letter}</i><sub>{self.html(below)}</sub>"
             case list():
-                return self.comma.join(map(self.html, value))
+                return self.listed(value)
             case Tex() | Joined() | Factor() | Lit():
                 return self.math(value)
             case np.ndarray() if value.ndim == 2:
                 return self.math(value)
         return either(html.escape(self.text(value)), html.escape(self.text(value, decimals=True)))
+
+    def listed(self, items: list[Value]) -> str:
+        """A line may break after a comma, but not before it, nor inside a number or a short vector."""
+        if len(items) < 2 or all(isinstance(item, str | Say | Prose | Symbol | int) for item in items):
+            return self.comma.join(map(self.html, items))
+        *others, last = map(self.html, items)
+        parts = [*(item + self.comma.strip() for item in others), last]
+        return self.comma[1:].join(f'<span class="whole">{part}</span>' for part in parts)
 
     def text(self, value: Value, decimals: bool = False) -> str:
         decimals |= self.decimals
@@ -138,7 +146,7 @@ class Typesetter:
     def math(self, value: Value, display: bool = False) -> str:
         def form(decimals: bool) -> str:
             texts: list[str] = []
-            return restored(mathml(self.latex(value, decimals, texts), display), texts, html.escape)
+            return restored(kept_whole(mathml(self.latex(value, decimals, texts), display)), texts, html.escape)
 
         return either(form(False), form(True))
 

@@ -2,7 +2,7 @@
 import { element, fill } from "./dom.js";
 
 const SVG = "http://www.w3.org/2000/svg";
-const GLIDE_MS = 320;
+export const GLIDE_MS = 320;
 const FAR = 20000; // Pixels. Browsers choke on paths that go much further out.
 
 const ring = (radii, turn = 0) => radii.map((r, i) => [r * Math.sin((2 * Math.PI * i) / radii.length + turn), -r * Math.cos((2 * Math.PI * i) / radii.length + turn)]);

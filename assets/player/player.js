@@ -4,6 +4,7 @@ import { fit } from "./fitting.js";
 import { Frames } from "./frames.js";
 import { enableEditing } from "./gestures.js";
 import { listenForKeys, releaseKeys } from "./keys.js";
+import { GLIDE_MS } from "./marks.js";
 import { loadPlotly } from "./plot.js";
 import { Practice } from "./practice.js";
 import { Presenter } from "./presenter.js";
@@ -175,6 +176,11 @@ export class Player {
 
   // What can wait until the step is on the screen.
   settle() {
+    clearTimeout(this.rehearsal);
+    this.rehearsal = setTimeout(() => {
+      const coming = this.ready && this.frames.at(this.step + 1);
+      if (coming?.frame) this.stage.rehearse(coming, this.frames.backdrops);
+    }, GLIDE_MS + 30);
     this.settling ??= setTimeout(() => {
       this.settling = null;
       const here = this.frames.windowOf(this.step);

@@ -49,6 +49,22 @@ export class Stage {
     return () => changed.forEach(({ body }) => reveal(body, body.querySelector("tr.focus") ?? body.querySelector("table:not(.matrix) td.focus")));
   }
 
+  // Draws a coming frame's new axes out of sight, since they would cost that step more than all the rest of it.
+  rehearse({ frame }, backdrops) {
+    const isNew = (panel) => panel.backdrop && !this.views.has(panel.backdrop);
+    frame.columns.forEach((panels, c) => {
+      const column = this.root.children[c];
+      if (!panels.some(isNew) || !column.offsetWidth) return;
+      const twin = element("div", "column", this.root);
+      twin.style.cssText = `position:absolute;visibility:hidden;width:${getComputedStyle(column).width};height:${getComputedStyle(column).height}`;
+      const views = panels.map((panel, r) => (isNew(panel) ? this.view(panel, `${c}/${r}`, backdrops) : null));
+      twin.append(...panels.map((panel, r) => views[r]?.figure ?? element("figure", `panel ${panel.kind}`)));
+      for (const view of views) view?.plot.draw();
+      twin.remove();
+      twin.replaceChildren();
+    });
+  }
+
   view(panel, place, backdrops) {
     const key = panel.backdrop ?? `${panel.kind}/${place}`;
     if (!this.views.has(key)) {

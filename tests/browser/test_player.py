@@ -126,3 +126,20 @@ def test_an_open_example_outlives_the_server(browser):
     page.click("[data-act=last]")
     expect(page.locator(".answer")).to_contain_text("95/148")
     page.close()
+
+
+def test_the_next_step_s_axes_are_drawn_while_this_one_is_read(page):
+    open_lesson(page, "line-search")  # It zooms in at step 11.
+    page.evaluate(
+        "{ const { react } = Plotly; window.drawn = 0; Plotly.react = (...given) => (drawn++, react(...given)); }"
+    )
+    scrub(page, 10)
+    page.wait_for_function("drawn > 0")
+    page.wait_for_timeout(800)
+    before = page.evaluate("drawn")
+    ticks = page.locator(".plot .xtick").all_text_contents()
+    page.keyboard.press("ArrowRight")
+    at_step(page, 11)
+    assert page.evaluate("drawn") == before
+    assert page.locator(".plot .layer").first.evaluate("(plot) => plot.layout.width === plot.clientWidth")
+    assert page.locator(".plot .xtick").all_text_contents() != ticks
