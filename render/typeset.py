@@ -108,7 +108,7 @@ class Typesetter:
 
     def prose(self, template: str, slots: Mapping[str, Value] | None = None) -> str:
         """The lesson's own words: $formulas$, **emphasis** and @slots."""
-        slots, parts = slots or {}, []
+        slots, parts = slots or {}, list[str]()
         for token in tokens(template):
             if token[0] == "$":
                 formula, _, stop = token[1:].partition("$")

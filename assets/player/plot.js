@@ -60,7 +60,8 @@ export class PlotView {
   // After a change of size or theme.
   refit() {
     const { clientWidth: width, clientHeight: height } = this.body;
-    if (width && (width !== this.size?.width || height !== this.size?.height || this.dark !== isDark(this.body))) this.draw();
+    const resized = Math.abs(width - this.size?.width) > 1 || Math.abs(height - this.size?.height) > 1; // Rounding depends on the place.
+    if (width && (resized || this.dark !== isDark(this.body))) this.draw();
   }
 
   // A pointer's position, and the size of one pixel, in the data's units.

@@ -55,8 +55,9 @@ export class Stage {
     frame.columns.forEach((panels, c) => {
       const column = this.root.children[c];
       if (!panels.some(isNew) || !column.offsetWidth) return;
+      const { width, height } = getComputedStyle(column);
       const twin = element("div", "column", this.root);
-      twin.style.cssText = `position:absolute;visibility:hidden;width:${getComputedStyle(column).width};height:${getComputedStyle(column).height}`;
+      Object.assign(twin.style, { position: "absolute", visibility: "hidden", width, height });
       const views = panels.map((panel, r) => (isNew(panel) ? this.view(panel, `${c}/${r}`, backdrops) : null));
       twin.append(...panels.map((panel, r) => views[r]?.figure ?? element("figure", `panel ${panel.kind}`)));
       for (const view of views) view?.plot.draw();

@@ -131,7 +131,7 @@ def test_an_open_example_outlives_the_server(browser):
 def test_the_next_step_s_axes_are_drawn_while_this_one_is_read(page):
     open_lesson(page, "line-search")  # It zooms in at step 11.
     page.evaluate(
-        "{ const { react } = Plotly; window.drawn = 0; Plotly.react = (...given) => (drawn++, react(...given)); }"
+        "{ const { react } = Plotly; window.drawn = 0; Plotly.react = (...given) => (drawn++, react(...given)); } null"
     )
     scrub(page, 10)
     page.wait_for_function("drawn > 0")
@@ -141,5 +141,5 @@ def test_the_next_step_s_axes_are_drawn_while_this_one_is_read(page):
     page.keyboard.press("ArrowRight")
     at_step(page, 11)
     assert page.evaluate("drawn") == before
-    assert page.locator(".plot .layer").first.evaluate("(plot) => plot.layout.width === plot.clientWidth")
+    assert page.locator(".plot .layer").first.evaluate("(plot) => Math.abs(plot.layout.width - plot.clientWidth) < 2")
     assert page.locator(".plot .xtick").all_text_contents() != ticks

@@ -147,7 +147,9 @@ def test_the_learner_can_change_how_a_table_is_read():
 def test_all_features_count_and_the_plot_says_which_it_shows():
     played = run("kmeans", "a,b,c\n0,0,0\n0,0,9\n0,1,0\n0,1,9", axes="b, c")
     assert result(played)["labels"].tolist() == [1, 2, 1, 2]
-    assert Typesetter("en").text(played.replay.backdrop.note).startswith("Shows b and c; all 3")
+    assert (
+        Typesetter("en").text(played.replay.frame_at(0).columns[0][0].backdrop.note).startswith("Shows b and c; all 3")
+    )
 
 
 @pytest.mark.parametrize("text", ["序号,学号,姓名\n,7,Ann\n\n,8,Bo\n", "Class 2\nName\tStudent ID\nAnn\t7\nBo\t8"])
