@@ -8,7 +8,9 @@ from xml.etree import ElementTree
 from math_core import LatexToMathML
 
 CONVERTER = LatexToMathML(fancy_error=False)
-GROUPING = re.compile(r"\\(?:left|begin)\b|\\(?:right|end)\b|\\.|[{}]| (?:=|\+|-|\\qquad|\\Rightarrow|\\approx) ")
+GROUPING = re.compile(
+    r"\\(?:left|begin)\b|\\(?:right|end)\b|\\.|[{}]|,\\? (?!\\qquad)| (?:=|\+|-|\\qquad|\\Rightarrow|\\approx) "
+)
 # Stretchy brackets stand off from their contents, so they are kept for what is tall.
 LOW_BRACKETS = re.compile(r"\\left\(((?:(?!\\(?:left|right|.?frac|sum|prod|sqrt|begin)).)*)\\right\)")
 BETWEEN_EQUATIONS = re.compile(r'(?<=<mspace width="2em"/></math>)<wbr>')
@@ -38,11 +40,12 @@ def pieces(latex: str, length: int) -> list[str]:
     cuts, depth = [0], 0
     for match in GROUPING.finditer(latex):
         depth += (match[0] in ("{", r"\left", r"\begin")) - (match[0] in ("}", r"\right", r"\end"))
-        long_enough = match.start() - cuts[-1] > (length if match[0] in (" + ", " - ") else length / 3)
-        if depth == 0 and match[0][0] == " " and long_enough:
-            cuts.append(match.end() if "quad" in match[0] else match.start())
+        sign = match[0].strip("\\ ")
+        long_enough = match.start() - cuts[-1] > (length if sign in ("+", "-", ",") else length / 3)
+        if depth == 0 and match[0][0] in " ," and long_enough:
+            cuts.append(match.end() if sign in ("qquad", ",") else match.start())
     return [
-        ("{}" if latex[start] == " " else "") + latex[start:end]
+        ("{}" if latex[start : start + 1] == " " else "") + re.sub(", $", r",\\,", latex[start:end])
         for start, end in zip(cuts, [*cuts[1:], None], strict=True)
     ]
 

@@ -10,7 +10,7 @@ async (mostSteps, overflowing) => {
   };
   const phone = innerWidth < 600; // There the panels follow one another down the page, and may come and go.
   const fixed = () => JSON.stringify(all(phone ? ".told, .column:first-child > :first-child" : ".told, .controls, .side, .column").map(boxOf));
-  const frame = () => new Promise(requestAnimationFrame);
+  const frame = () => new Promise((painted) => requestAnimationFrame(() => setTimeout(painted)));
 
   // The sidebar slides, and plots refit, after a change of screen.
   await document.fonts.ready;
@@ -24,7 +24,8 @@ async (mostSteps, overflowing) => {
     const step = 1 + Math.round((sample * (steps - 1)) / Math.max(count - 1, 1));
     range.value = step;
     range.dispatchEvent(new Event("input", { bubbles: true }));
-    while (player.dataset.step != step) await frame();
+    do await frame();
+    while (player.dataset.step != step);
     const found = overflowing();
     if (colliding(all(".vertex:not(.hidden) :is(rect, .label)")).length) found.push("nodes overlap");
     for (const layer of all(".marks")) {
