@@ -108,7 +108,8 @@ class Bundle(Windows):
             if row:
                 cells = "".join(tables.cell(value, self.typesetter, "span") for value in row.cells)
                 classes = f"line {row.state}{' wide' * (len(row.cells) == 1)}"
-                markup = f'<button class="{classes}" data-go="{index + 1}" tabindex="-1">{cells}</button>'
+                name = f'title="{index + 1} / {self.count}"'  # For screen readers, where the line is all mathematics.
+                markup = f'<button class="{classes}" data-go="{index + 1}" tabindex="-1" {name}>{cells}</button>'
             if index == self.count - 1:
                 markup += answer_html(self.run, self.typesetter)
             self.lines[index] = markup and f"<div>{markup}</div>"

@@ -19,8 +19,8 @@ PALETTE = {
     "grid": ("#ebedf0", "#272c33"),
     "focus": ("#d98a00", "#ffc247"),
     "good": ("#006f52", "#3fd0a4"),
-    "bad": ("#b82535", "#ff8590"),
-    "model": ("#5b3fa8", "#b9a5f5"),
+    "bad": ("#b82535", "#ff9fa8"),
+    "model": ("#5b3fa8", "#c9bafa"),
     **{f"class{number}": colours for number, colours in enumerate(CLASS_COLOURS)},
 }
 # Plotly's name for each class's shape, and the character that stands for it in legends.

@@ -13,6 +13,7 @@ export class PanelView {
     if (panel.kind === "plot") this.plot = new PlotView(this.body, backdrops[panel.backdrop], bare);
     else if (panel.kind === "graph") this.graph = new GraphView(this.body);
     else this.body.tabIndex = 0;
+    if (this.plot) this.note.tabIndex = 0; // A long legend scrolls.
     this.editable = panel.editable || this.plot?.backdrop.editable || this.plot?.backdrop.level;
   }
 

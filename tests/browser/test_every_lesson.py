@@ -23,6 +23,10 @@ def test_nothing_overflows_overlaps_or_jumps(visitor, lesson):
     ("link", "scheme"),
     [
         ("perceptron?step=4", "light"),
+        ("perceptron?step=3", "dark"),
+        ("kernels?step=3", "dark"),
+        ("max-entropy?step=3", "light"),
+        ("lsi?step=3", "dark"),
         ("rep?step=3", "dark"),
         ("svd?step=7&present=1", "light"),
         ("kd-search?practice=1", "dark"),
