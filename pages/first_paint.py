@@ -72,7 +72,7 @@ def lesson_page(entry: Entry, request: Request) -> Response:
     options, files = player_options(played, desk.address(), editable=True), static_folder()
     head = f"""<link rel="stylesheet" href="{files}/player.css" id="mlr-styles">
 <link rel="preload" href="{files}/math.ttf" as="font" crossorigin>
-{f'<script defer src="{files}/plotly.js"></script>' * played.bundle.opens_with_plot}
+{f'<script defer src="{files}/plotly.js"></script>' * bool(played.bundle.opening_backdrops)}
 <script type="module">import {{ showFirst }} from "./{files}/first.js";
 showFirst().finally(() => import("{script[1]}"));</script>
 <link rel="modulepreload" href="{script[1]}" fetchpriority="low">"""

@@ -29,7 +29,7 @@ def in_decimals(problem: Problem) -> bool:
 class Windows(ABC):
     """Frames that are built a window at a time. `run` is the first of those that they show."""
 
-    opens_with_plot = False
+    opening_backdrops: frozenset[str] = frozenset()  # Of the first frame's plots.
 
     def __init__(self, run: Run, count: int) -> None:
         self.run, self.count, self.language = run, count, run.problem.language
@@ -82,10 +82,9 @@ class Bundle(Windows):
         self.typesetter = Typesetter(run.problem.language, run.problem.entry.words)
         self.lines: dict[int, str] = {}
         opening = run.replay.frame_at(0).columns
-        self.opening_backdrops = {
+        self.opening_backdrops = frozenset(
             panel.backdrop.id for column in opening for panel in column if isinstance(panel, Plot)
-        }
-        self.opens_with_plot = bool(self.opening_backdrops)
+        )
 
     def shell(self) -> str:
         return shell(self.run, self.typesetter) + notes(self.run.problem.lesson, self.language)

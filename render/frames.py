@@ -1,7 +1,7 @@
 """Frames as the player reads them, with each recurring piece of markup sent once."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from typing import Any
 
 from render import plots, sizes, tables
@@ -83,5 +83,5 @@ class Packer:
         title, note_number = self.pooled([typesetter.html(panel.title), note.strip()])
         return packed | {"title": title, "note": note_number, "pieces": self.pooled(pieces)}
 
-    def packed_backdrops(self, without: set[str]) -> dict[str, Any]:
+    def packed_backdrops(self, without: Container[str]) -> dict[str, Any]:
         return {id: plots.backdrop(*held, self.typesetter) for id, held in self.backdrops.items() if id not in without}

@@ -7,7 +7,7 @@ from matplotlib.axes import Axes
 
 from render.figures.canvas import Canvas, Room, font, one_line, tint
 from render.labels import Labeller, Place
-from render.palette import CLASS_SHAPES, PALETTE, class_shape, lettering
+from render.palette import CLASS_SHAPES, class_shape, lettering
 from render.typeset import Typesetter
 from tracers.kit.frame import Pictures, Plot
 from tracers.kit.marks import Area, Dots, Mark, Stroke
@@ -63,7 +63,7 @@ def write(axes: Axes, dots: Dots, places: Sequence[Place | None], typesetter: Ty
             across, up = ("center", "left", "right")[place.side[0]], ("center", "bottom", "top")[place.side[1]]
             text = one_line(typesetter.text(label, decimals=True))
             written = axes.annotate(text, point, place.gap, textcoords="offset points", ha=across, va=up, zorder=9)
-            written.set(fontproperties=font(), fontsize=13, color=PALETTE[lettering(dots.role)][0], parse_math=False)
+            written.set(fontproperties=font(), fontsize=13, color=tint(lettering(dots.role)), parse_math=False)
 
 
 def pictures(canvas: Canvas, room: Room, panel: Pictures, typesetter: Typesetter) -> None:
