@@ -10,7 +10,7 @@ from render.typeset import Typesetter, either
 from tracers.kit.frame import Edge, Graph, Vertex
 from tracers.kit.phrases import Value
 
-LINE, DIAMETER, MARGIN = 15, 62, 8
+LINE, DIAMETER, MARGIN, LOOP_LABEL_DROP = 15, 62, 8, 39
 
 
 def bowed(spline: list[Point]) -> list[Point]:
@@ -40,7 +40,7 @@ class Drawing:
     def view_box(self) -> list[float]:
         width, height = map(round, self.layout.size)
         loop_label = 22 * any(edge.source == edge.target for edge in self.graph.edges)
-        return [-MARGIN, -MARGIN, width + 2 * MARGIN + loop_label, height + 2 * MARGIN]
+        return [-MARGIN, -MARGIN, width + 2 * MARGIN + loop_label, height + 2 * MARGIN + loop_label // 2]
 
     def elements(self) -> list[str]:
         return [*map(self.edge, self.graph.edges), *map(self.vertex, self.graph.vertices)]
@@ -90,7 +90,8 @@ class Drawing:
     def middle(self, edge: Edge) -> Point:
         curve = self.curve(edge)
         before, after = curve[(len(curve) - 1) // 2], curve[len(curve) // 2]
-        return (before[0] + after[0]) / 2 + 8 * (edge.source == edge.target), (before[1] + after[1]) / 2
+        loop = edge.source == edge.target  # Its label goes underneath, since a long one has no room beside it.
+        return (before[0] + after[0]) / 2 - 8 * loop, (before[1] + after[1]) / 2 + LOOP_LABEL_DROP * loop
 
     def vertex(self, vertex: Vertex) -> str:
         (x, y), (width, height) = self.centre(vertex.id), self.boxes[vertex.id]
